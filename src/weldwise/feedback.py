@@ -37,9 +37,10 @@ def listening(listener: Listener) -> Iterator[None]:
         _listener.reset(token)
 
 
-def note(text: str) -> None:
+def note(*texts: str) -> None:
     """Tell the user something that they should know about their data or result."""
-    _listener.get().note(text)
+    for text in texts:
+        _listener.get().note(text)
 
 
 def track(items: Iterable[T], task: str, total: int | None = None) -> Iterator[T]:

@@ -1,17 +1,48 @@
-"""Sharing a set of flags between commands. Typer finds a command's flags in its signature."""
+"""Declaring options, and those that all jobs share. Typer finds a command's options in its signature."""
 
 import inspect
+import re
 from collections.abc import Callable, Collection, Mapping
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
+from weldwise.errors import InputError
+
 Command = Callable[..., None]
+Texts = list[str] | None
+
+# Parted at the first "=" outside brackets, since a header or a value may hold another.
+_PAIR = re.compile(r"((?:\([^()]*\)|\[[^][]*\]|[^=])*+)=(.*)", re.DOTALL)
 
 
 def option(flags: str, metavar: str, text: str, **more: Any) -> Any:
-    """`flags` are the option's spellings, parted by spaces."""
-    return typer.Option(*flags.split(), metavar=metavar, help=text, **more)
+    """`flags` are the option's spellings, parted by spaces. A switch has no `metavar`."""
+    return typer.Option(*flags.split(), metavar=metavar or None, help=text, **more)
+
+
+ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A .weld model file.")]
+ModelOutput = Annotated[Path, option("-o --output", "MODEL", "The .weld file to write.")]
+TableOutput = Annotated[
+    Path | None, option("-o --output", "FILE", "Write the table to .csv, .xlsx or .parquet.")
+]
+ReportFile = Annotated[Path | None, option("--report", "FILE", "Write an HTML report.")]
+Seed = Annotated[int, option("--seed", "N", "Seeds what is random.", min=0, max=2**31 - 1)]
+
+
+def pairs(texts: Texts, flag: str, example: str) -> dict[str, str]:
+    """The values of a repeated NAME=VALUE option, by name."""
+    found = {}
+    for text in texts or ():
+        match = _PAIR.fullmatch(text)
+        name, value = map(str.strip, match.groups()) if match else ("", "")
+        if not name or not value:
+            raise InputError(f"{flag} {text!r} is not understood. Write it like {flag} '{example}'.")
+        if name in found:
+            raise InputError(f"{flag} names {name!r} twice. Give it once.")
+        found[name] = value
+    return found
 
 
 def with_flags(wrapper: Command, flags: Mapping[str, Any], *, instead_of: Collection[str]) -> Command:
