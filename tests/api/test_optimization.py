@@ -7,7 +7,7 @@ from scipy.stats import norm
 
 import weldwise
 from weldwise.errors import InputError
-from weldwise.jobs.study import search
+from weldwise.jobs.study.decisions import search
 
 CHANCE, UTS = "chance of meeting spec", "UTS (MPa) predicted"
 

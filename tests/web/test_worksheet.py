@@ -4,8 +4,8 @@ import pytest
 
 import weldwise
 from weldwise.api.browsing import relabelled
-from weldwise.api.profiler import Profiler
-from weldwise.api.worksheet import Corrections, Worksheet, typed_number
+from weldwise.api.study.profiler import Profiler
+from weldwise.api.study.worksheet import Corrections, Worksheet, typed_number
 from weldwise.errors import InputError
 from weldwise.files.tables import read_table
 from weldwise.jobs.spot.labels import Labels

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from weldwise.api.spot.sources import Signals, recordings
-from weldwise.api.worksheet import Corrections, Worksheet
+from weldwise.api.study.worksheet import Corrections, Worksheet
 from weldwise.feedback import track
 from weldwise.files import columns
 from weldwise.files.options import RecordingOptions

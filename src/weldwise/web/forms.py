@@ -8,9 +8,9 @@ from typing import Any, Generic, TypeVar
 
 from nicegui import ui
 
-from weldwise.api.analysis import MODEL_FILE
 from weldwise.api.loading import load_as
-from weldwise.api.worksheet import typed_number
+from weldwise.api.study.analysis import MODEL_FILE
+from weldwise.api.study.worksheet import typed_number
 from weldwise.errors import InputError
 from weldwise.feedback import track
 from weldwise.jobs.model import JobModel

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from weldwise.errors import InputError
-from weldwise.jobs.study.derived import find_derived
+from weldwise.jobs.study.goals.derived import find_derived
 
 ARC = {"current (A)": 200, "voltage (V)": 25, "wire feed speed (m/min)": 8, "welding speed (cm/min)": 30}
 STEEL = {"C": "0.17", "Mn": "1.5"}

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from weldwise.errors import InputError
 from weldwise.files.tables import read_table
 from weldwise.jobs.study.factors import NumericFactor, parse_factor
-from weldwise.jobs.study.goal_text import parse_goals
-from weldwise.jobs.study.intake import read_trials
+from weldwise.jobs.study.goals.parsing import parse_goals
+from weldwise.jobs.study.intake.reading import read_trials
 
 ANY_SETTING = np.zeros((1, 5))
 

@@ -4,7 +4,7 @@ import pytest
 
 from weldwise.errors import InputError, LimitError, UnclearRolesError
 from weldwise.files.tables import read_table
-from weldwise.jobs.study.intake import read_trials
+from weldwise.jobs.study.intake.reading import read_trials
 
 
 def sheet(**extra):

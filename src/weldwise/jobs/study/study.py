@@ -12,10 +12,10 @@ from scipy.special import stdtrit
 
 from weldwise.feedback import track
 from weldwise.jobs.model import JobModel
-from weldwise.jobs.study.support import Support
 from weldwise.jobs.study.surfaces import note_surfaces, with_blocks
 from weldwise.jobs.study.trials import Trials
-from weldwise.jobs.study.trust import ClassTrust, Trust, judge, judge_classes
+from weldwise.jobs.study.trust.judging import ClassTrust, Trust, judge, judge_classes
+from weldwise.jobs.study.trust.support import Support
 from weldwise.learn.classes import ClassPredictor, train_classes
 from weldwise.learn.frozen import Array, to_state
 from weldwise.learn.models import MODELS

@@ -12,9 +12,9 @@ from scipy.special import stdtr, stdtrit
 
 from weldwise.feedback import note
 from weldwise.jobs.study.factors import CategoryFactor
+from weldwise.jobs.study.intake.vocabulary import is_block
 from weldwise.jobs.study.settings import find_factor
 from weldwise.jobs.study.trials import Trials, decode
-from weldwise.jobs.study.vocabulary import is_block
 from weldwise.jobs.study.wording import listing
 from weldwise.learn.estimates import only, parts_of
 from weldwise.learn.frozen import Array

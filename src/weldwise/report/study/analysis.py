@@ -7,12 +7,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from weldwise.jobs.study.explanation import Explanation
+from weldwise.jobs.study.decisions.optimum import Recommendation
 from weldwise.jobs.study.factors import NumericFactor
-from weldwise.jobs.study.findings import suspect_runs, verdicts
-from weldwise.jobs.study.optimum import Recommendation
-from weldwise.jobs.study.prediction import DOUBT
+from weldwise.jobs.study.predictions.explanation import Explanation
+from weldwise.jobs.study.predictions.table import DOUBT
 from weldwise.jobs.study.study import Study
+from weldwise.jobs.study.trust.findings import suspect_runs, verdicts
 from weldwise.jobs.study.wording import listing
 from weldwise.report.page import Block, Callout, Report, Section
 from weldwise.report.study.choices import answer_blocks, expectations, settings_of

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from weldwise.errors import InputError
-from weldwise.jobs.study.effects import slice_through
+from weldwise.jobs.study.decisions.optimum import CHANCE, DESIRABILITY, Recommendation
+from weldwise.jobs.study.decisions.window import NO_QUALIFICATION, Window
 from weldwise.jobs.study.factors import NumericFactor
-from weldwise.jobs.study.optimum import CHANCE, DESIRABILITY, Recommendation
-from weldwise.jobs.study.prediction import DOUBT
+from weldwise.jobs.study.predictions.effects import slice_through
+from weldwise.jobs.study.predictions.table import DOUBT
 from weldwise.jobs.study.settings import find_factor
-from weldwise.jobs.study.window import NO_QUALIFICATION, Window
 from weldwise.jobs.study.wording import chance_text, listing, setting_text, value_text
 from weldwise.report.figure import BLUE, INK, RED, Figure, line, points
 from weldwise.report.numbers import cell_text

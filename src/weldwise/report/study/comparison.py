@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from weldwise.jobs.study.comparison import ACCURACY, COST, PAPERS_TESTS, RANKING, TRAINING, Contest
-from weldwise.jobs.study.reviews import OPTIMUM, Review
+from weldwise.jobs.study.comparison.contest import ACCURACY, COST, PAPERS_TESTS, RANKING, TRAINING, Contest
+from weldwise.jobs.study.comparison.reviews import OPTIMUM, Review
 from weldwise.jobs.study.trials import decode
 from weldwise.report.figure import Figure
 from weldwise.report.page import Block, Callout, Report, Section

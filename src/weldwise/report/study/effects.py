@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from weldwise.jobs.study.effects import Slice, slice_through
 from weldwise.jobs.study.factors import CategoryFactor, Factor
-from weldwise.jobs.study.outlook import Outlook, Variation
+from weldwise.jobs.study.predictions.effects import Slice, slice_through
+from weldwise.jobs.study.predictions.outlook import Outlook, Variation
 from weldwise.jobs.study.study import Study
 from weldwise.learn.frozen import Array
 from weldwise.learn.groups import distinct_rows

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from weldwise.jobs.study.explanation import Explanation
 from weldwise.jobs.study.factors import NumericFactor
+from weldwise.jobs.study.predictions.explanation import Explanation
 from weldwise.report.figure import BLUE, GREY, ORANGE, Figure, Trace, points
 
 _MOST_FACTORS = 12

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from weldwise.jobs.study.findings import suspect_runs, verdicts
 from weldwise.jobs.study.study import Study
 from weldwise.jobs.study.surfaces import ResponseSurface, surfaces_of
+from weldwise.jobs.study.trust.findings import suspect_runs, verdicts
 from weldwise.jobs.study.wording import listing
 from weldwise.report.figure import BLUE, GREY, Figure
 from weldwise.report.page import Block, Callout, Report, Section

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 from nicegui import ui
 
-from weldwise.api.confirmation import confirm
-from weldwise.api.decisions import measured_welds
-from weldwise.api.worksheet import typed_number, typed_text
+from weldwise.api.study.confirmation import confirm
+from weldwise.api.study.decisions import measured_welds
+from weldwise.api.study.worksheet import typed_number, typed_text
 from weldwise.errors import InputError
 from weldwise.files.tables import Table, TableSource, read_table
 from weldwise.web.blocks import table

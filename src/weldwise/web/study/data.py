@@ -8,12 +8,12 @@ from typing import Any
 
 from nicegui import ui
 
-from weldwise.api.worksheet import Column, Corrections, Use, Worksheet
+from weldwise.api.study.worksheet import Column, Corrections, Use, Worksheet
 from weldwise.errors import InputError
 from weldwise.files.writing import write_table
-from weldwise.jobs.study.findings import suspect_runs
-from weldwise.jobs.study.roles import plain_header
+from weldwise.jobs.study.intake.roles import plain_header
 from weldwise.jobs.study.study import Study
+from weldwise.jobs.study.trust.findings import suspect_runs
 from weldwise.web.shell import address
 from weldwise.web.study.rows import Rows
 from weldwise.web.study.state import StudyProject, StudyState, saved_study, worksheet

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 import pandas as pd
 from nicegui import ui
 
-from weldwise.api.analysis import analyze_study
-from weldwise.api.decisions import best_settings, spec_window, trade_offs
-from weldwise.api.exporting import export
-from weldwise.api.optimization import optimize
-from weldwise.api.suggestion import suggest
-from weldwise.jobs.study.optimum import Recommendation
+from weldwise.api.study.analysis import analyze_study
+from weldwise.api.study.decisions import best_settings, spec_window, trade_offs
+from weldwise.api.study.exporting import export
+from weldwise.api.study.optimization import optimize
+from weldwise.api.study.suggestion import suggest
+from weldwise.jobs.study.decisions.optimum import Recommendation
 from weldwise.jobs.study.study import Study
 from weldwise.jobs.study.wording import chance_text
 from weldwise.report.page import Report

@@ -6,8 +6,8 @@ from typing import Any
 
 from nicegui import ui
 
-from weldwise.api.profiler import Profiler
-from weldwise.jobs.study.support import blank_warning
+from weldwise.api.study.profiler import Profiler
+from weldwise.jobs.study.trust.support import blank_warning
 from weldwise.web.study.session import Session
 from weldwise.web.study.state import Goal, StudyState
 from weldwise.web.widgets import callout, choice, field, folded, lines

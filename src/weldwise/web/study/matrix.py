@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from nicegui import background_tasks, run, ui
 
-from weldwise.api.profiler import Heights, Profiler, Setting
+from weldwise.api.study.profiler import Heights, Profiler, Setting
 from weldwise.jobs.study.factors import CategoryFactor
-from weldwise.jobs.study.quantities import Response
+from weldwise.jobs.study.goals.quantities import Response
 from weldwise.jobs.study.wording import chance_text
 from weldwise.learn.frozen import Array
 

@@ -7,8 +7,8 @@ import pandas as pd
 from nicegui import ui
 from pydantic import BaseModel
 
-from weldwise.api.planning import design
-from weldwise.api.worksheet import typed_number, typed_text
+from weldwise.api.study.planning import design
+from weldwise.api.study.worksheet import typed_number, typed_text
 from weldwise.errors import InputError
 from weldwise.files.writing import write_table
 from weldwise.jobs.study.designs.choice import KINDS

@@ -5,11 +5,11 @@ from functools import partial
 import pandas as pd
 from nicegui import ui
 
-from weldwise.api.decisions import best_settings
-from weldwise.api.profiler import Profiler, Setting
-from weldwise.api.worksheet import typed_text
-from weldwise.jobs.study.findings import suspect_runs, verdicts
-from weldwise.jobs.study.optimum import Recommendation
+from weldwise.api.study.decisions import best_settings
+from weldwise.api.study.profiler import Profiler, Setting
+from weldwise.api.study.worksheet import typed_text
+from weldwise.jobs.study.decisions.optimum import Recommendation
+from weldwise.jobs.study.trust.findings import suspect_runs, verdicts
 from weldwise.jobs.study.wording import chance_text, listing
 from weldwise.web.blocks import table
 from weldwise.web.shell import address

@@ -6,9 +6,9 @@ from typing import Any
 
 from nicegui import ui
 
-from weldwise.api.worksheet import Column, Corrections, Worksheet, typed_text
+from weldwise.api.study.worksheet import Column, Corrections, Worksheet, typed_text
 from weldwise.errors import InputError
-from weldwise.jobs.study.roles import plain_header
+from weldwise.jobs.study.intake.roles import plain_header
 from weldwise.web.grid import grid, text_column
 from weldwise.web.widgets import aside, button, line_up
 from weldwise.web.work import Place

@@ -5,8 +5,8 @@ from typing import Any, TypeVar, cast
 
 from nicegui import ui
 
-from weldwise.api.profiler import Profiler, Setting
-from weldwise.jobs.study.problem import Limits
+from weldwise.api.study.profiler import Profiler, Setting
+from weldwise.jobs.study.decisions.problem import Limits
 from weldwise.web.shell import address
 from weldwise.web.study.state import StudyProject, StudyState, current_study, worksheet
 from weldwise.web.widgets import filled_lines

@@ -12,10 +12,10 @@ from typing import Literal
 import pandas as pd
 from pydantic import BaseModel
 
-from weldwise.api.analysis import MODEL_FILE
 from weldwise.api.loading import load_as
-from weldwise.api.study import fit
-from weldwise.api.worksheet import Corrections, Worksheet, typed_number, typed_text
+from weldwise.api.study.analysis import MODEL_FILE
+from weldwise.api.study.fitting import fit
+from weldwise.api.study.worksheet import Corrections, Worksheet, typed_number, typed_text
 from weldwise.errors import ModelFileError
 from weldwise.feedback import track
 from weldwise.files.options import TableOptions

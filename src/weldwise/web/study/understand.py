@@ -5,10 +5,10 @@ from typing import Any
 
 from nicegui import ui
 
-from weldwise.api.analysis import analyze_study
-from weldwise.api.comparison import compare_trials
+from weldwise.api.study.analysis import analyze_study
+from weldwise.api.study.comparison import compare_trials
 from weldwise.jobs.study.factors import CategoryFactor
-from weldwise.jobs.study.findings import verdicts
+from weldwise.jobs.study.trust.findings import verdicts
 from weldwise.learn.models import MODELS
 from weldwise.report.figure import Figure
 from weldwise.report.page import Report

@@ -9,8 +9,8 @@ import numpy as np
 
 from weldwise.errors import InputError
 from weldwise.files.columns import name_key
-from weldwise.jobs.study.derived import find_derived
 from weldwise.jobs.study.factors import NUMBER, CategoryFactor, Factor, parse_number
+from weldwise.jobs.study.goals.derived import find_derived
 from weldwise.jobs.study.settings import find_factor, in_unit_of, level_code
 from weldwise.learn.frozen import Array
 from weldwise.welding.units import split_header

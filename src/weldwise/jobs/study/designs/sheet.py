@@ -11,8 +11,8 @@ from weldwise.files.columns import name_key
 from weldwise.jobs.study.designs.constraints import level_values
 from weldwise.jobs.study.designs.request import MAX_FACTORS
 from weldwise.jobs.study.factors import CategoryFactor, Factor
-from weldwise.jobs.study.roles import RESULT_MARK, plain_header
-from weldwise.jobs.study.sufficiency import MAX_LEVELS
+from weldwise.jobs.study.intake.roles import RESULT_MARK, plain_header
+from weldwise.jobs.study.intake.sufficiency import MAX_LEVELS
 from weldwise.jobs.study.trials import level_names
 from weldwise.learn.frozen import Array
 

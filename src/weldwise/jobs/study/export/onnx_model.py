@@ -10,8 +10,8 @@ from onnx import ModelProto, TensorProto, helper
 from weldwise.jobs.study.export.check import BOUNDS, LEVEL, largest_difference, random_settings
 from weldwise.jobs.study.export.tracing import Graph, Tensor
 from weldwise.jobs.study.export.twins import traceable
-from weldwise.jobs.study.findings import verdicts
 from weldwise.jobs.study.study import Study
+from weldwise.jobs.study.trust.findings import verdicts
 from weldwise.learn.frozen import Array
 
 _INPUT = "settings"

@@ -17,11 +17,11 @@ from weldwise.jobs.study.export.check import BOUNDS, LEVEL, largest_difference, 
 from weldwise.jobs.study.export.formulas import Cells
 from weldwise.jobs.study.export.sheet import WEIGHTS, Sheet
 from weldwise.jobs.study.factors import NumericFactor
-from weldwise.jobs.study.findings import verdicts
-from weldwise.jobs.study.prediction import DOUBT
+from weldwise.jobs.study.predictions.table import DOUBT
 from weldwise.jobs.study.study import Study
 from weldwise.jobs.study.surfaces import surfaces_of
 from weldwise.jobs.study.trials import decode
+from weldwise.jobs.study.trust.findings import verdicts
 from weldwise.learn.estimates import parts_of
 from weldwise.learn.frozen import Array
 from weldwise.learn.networks.network import Network

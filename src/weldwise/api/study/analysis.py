@@ -1,0 +1,67 @@
+"""From a table of trial welds to a report and a model, in one call."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Unpack
+
+from weldwise.api.study.fitting import Names, tell, trials_from
+from weldwise.errors import InputError
+from weldwise.files.atomic import PathLike, protect_inputs
+from weldwise.files.options import TableOptions, as_list
+from weldwise.files.tables import TableSource
+from weldwise.jobs.study.decisions.optimum import recommend
+from weldwise.jobs.study.decisions.problem import Limits, Problem, check_problem
+from weldwise.jobs.study.decisions.space import with_steps
+from weldwise.jobs.study.predictions.explanation import explain_study
+from weldwise.jobs.study.study import Study, fit_study
+from weldwise.report.study.analysis import Analysis
+
+REPORT_FILE, MODEL_FILE = "report.html", "model.weld"
+
+
+def analyze(
+    table: TableSource,
+    responses: Names = (),
+    *,
+    factors: Names = (),
+    group: Names = (),
+    goals: Names = (),
+    model: str = "auto",
+    settings: Mapping[str, Any] | None = None,
+    chance: float = 0.9,
+    seed: int = 0,
+    output: PathLike | None = None,
+    table_options: TableOptions | None = None,
+    **limits: Unpack[Limits],
+) -> Analysis:
+    """Fit, validate, explain and optimise. With `output`, write the report and the model into that folder."""
+    for name in (REPORT_FILE, MODEL_FILE) if output else ():
+        protect_inputs(Path(output or "", name), table)
+    trials = trials_from(table, responses, factors, group, limits.pop("conditions", ()), table_options)
+    trials = with_steps(trials, as_list(limits.pop("steps", ())))
+    if goals:
+        check_problem(trials, as_list(goals), chance=chance, **limits)
+    study = fit_study(trials, model=model, settings=settings, seed=seed)
+    analysis = analyze_study(study, goals, chance=chance, **limits)
+    if output:
+        study.save(Path(output, MODEL_FILE))
+        analysis.report().save(Path(output, REPORT_FILE))
+    return analysis
+
+
+def analyze_study(
+    study: Study, goals: Names = (), *, chance: float = 0.9, **limits: Unpack[Limits]
+) -> Analysis:
+    """The analysis of a study that is already fitted."""
+    recommendation, reason = (
+        None,
+        "No goal was given, so no setting is recommended. Add one, like --goal 'max UTS'.",
+    )
+    if goals:
+        problem = Problem.of(study, as_list(goals), chance=chance, **limits)
+        tell(problem.notes())
+        try:
+            recommendation, reason = recommend(problem, seed=study.seed), ""
+        except InputError as refusal:
+            reason = str(refusal)
+    return Analysis(study, explain_study(study), recommendation, reason)

@@ -1,0 +1,47 @@
+"""Sentences that say how a table was used."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from weldwise.jobs.study.intake.roles import Role, plain_header
+from weldwise.jobs.study.trials import Trials
+from weldwise.jobs.study.wording import listing, rows_text
+from weldwise.learn.frozen import Array
+
+
+def account(trials: Trials, roles: Sequence[Role], unset_rows: Array) -> Iterator[str]:
+    yield f"Factors: {', '.join(trials.headers)}."
+    left_out: dict[str, list[str]] = {}
+    for role in roles:
+        if role.role not in ("factor", "response", "group"):
+            left_out.setdefault(role.reason, []).append(plain_header(role.header))
+    for reason, headers in left_out.items():
+        yield f"Not used ({reason}): {listing(headers).removesuffix('.')}."
+    yield from _rows(trials, unset_rows)
+    yield from _gaps(trials)
+
+
+def _rows(trials: Trials, unset_rows: Array) -> Iterator[str]:
+    used = trials.welded
+    settings, groups = (len(np.unique(labels[used])) for labels in (trials.replicates, trials.groups))
+    together = f", at {settings} settings; replicates stay together" if settings < len(used) else ""
+    joined = f", in {groups} groups" if groups < settings else ""
+    yield f"Rows: {len(used)} used{together}{joined}."
+    for rows, lacking in ((np.delete(trials.rows, used), "result"), (unset_rows, "settings")):
+        if len(rows):
+            yield f"Left out, with no {lacking}: {len(rows)} ({rows_text(rows)})."
+
+
+def _gaps(trials: Trials) -> Iterator[str]:
+    for headers, values, treatment in (
+        (trials.responses, trials.y, "Results with gaps, each learned from the rows that have it"),
+        (trials.headers, trials.x, "Factors with gaps, whose rows are still used"),
+    ):
+        counts = np.isnan(values[trials.welded]).sum(axis=0)
+        gaps = [f"{header} in {count} row(s)" for header, count in zip(headers, counts, strict=True) if count]
+        if gaps:
+            yield f"{treatment}: {listing(gaps, 6)}."
+    for response, codes in zip(trials.classes, trials.class_codes.T, strict=True):
+        if count := np.isnan(codes).sum():
+            yield f"{response.header} is blank in {count} row(s), read as not inspected. For no finding, type none."

@@ -1,0 +1,1 @@
+"""What a fitted study expects at given settings, and why."""

@@ -1,0 +1,75 @@
+"""Predictions as a table: the settings, each response with its interval, and any doubt."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from weldwise.feedback import track
+from weldwise.jobs.study.predictions.outlook import Outlook, Variation
+from weldwise.jobs.study.study import Study
+from weldwise.jobs.study.trials import decode, level_names
+from weldwise.jobs.study.wording import listing
+from weldwise.learn.frozen import Array
+from weldwise.learn.groups import equal_rows
+
+DOUBT = "caution"
+_CHUNK = 4000
+
+
+def prediction_table(
+    study: Study, x: Array, *, level: float = 0.9, variation: Variation | None = None
+) -> pd.DataFrame:
+    """A row per row of `x` (rows, factors)."""
+    variation = variation or Variation.of(study.trials)
+    affected = variation.affects(x)
+    chunks = [
+        rows[first : first + _CHUNK]
+        for rows in (np.flatnonzero(affected), np.flatnonzero(~affected))
+        for first in range(0, len(rows), _CHUNK)
+    ]
+    parts = [
+        dict(_columns(Outlook(study, x[rows], variation), level)) for rows in track(chunks, "Predicting")
+    ]
+    places = np.concatenate(chunks).argsort()
+    results = {header: np.concatenate([part[header] for part in parts])[places] for header in parts[0]}
+    return pd.DataFrame(decode(study.trials.factors, x) | results | {DOUBT: _doubts(study, x, variation)})
+
+
+def _columns(outlook: Outlook, level: float) -> Iterator[tuple[str, Array]]:
+    trials = outlook.study.trials
+    low, high = outlook.interval(level)
+    for index, header in enumerate(trials.responses):
+        floor = _floor(outlook.study, index)
+        yield f"{header} predicted", np.maximum(outlook.means[..., index].mean(axis=1), floor)
+        yield f"{header} low", np.maximum(low[:, index], floor)
+        yield f"{header} high", np.maximum(high[:, index], floor)
+    for response, by_case in zip(trials.classes, outlook.probabilities, strict=True):
+        chances = by_case.mean(axis=1)
+        yield f"{response.header} predicted", level_names(response.levels, chances.argmax(axis=1))
+        for name, chance in zip(response.levels, chances.T, strict=True):
+            yield f"{response.header} chance of {name}", chance
+
+
+def _floor(study: Study, index: int) -> float:
+    """Results that pile up at 0, as porosity does, cannot be negative. Named methods stay as published."""
+    measured = study.trials.y[:, index]
+    piles_up = np.nanmin(measured) == 0 and np.count_nonzero(measured == 0) > 1
+    return 0.0 if piles_up and study.model == "auto" else -np.inf
+
+
+def _doubts(study: Study, x: Array, variation: Variation) -> list[str]:
+    trials = study.trials
+    varied = variation.filled(x)
+    marks = np.empty(len(x), dtype=object)
+    patterns = equal_rows(varied)
+    for pattern in range(patterns.max() + 1):
+        rows = patterns == pattern
+        marks[rows] = study.support(~varied[rows.argmax()]).marks(x[rows])
+    unexpected = varied & ~np.isin(trials.headers, list(trials.conditions))
+    blanks = [""] * len(x)
+    for row in np.flatnonzero(unexpected.any(axis=1)):
+        blanks[row] = f"no value for {listing(np.array(trials.headers)[unexpected[row]], 3)}"
+    unlearned = [header for header, grade in study.grades.items() if grade == "nothing"]
+    always = f"nothing was learned about {listing(unlearned)}" if unlearned else ""
+    return ["; ".join(filter(None, (*doubts, always))) for doubts in zip(marks, blanks, strict=True)]
