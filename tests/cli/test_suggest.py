@@ -44,7 +44,7 @@ def test_batches_repeat_neither_each_other_nor_the_measured_runs(cli, model, mad
     assert keys(made) | keys(first) | keys(second) == keys(GRID)
     exhausted = cli(*command, "-n", 8, "--pending", tmp_path / "first.xlsx")
     assert exhausted.code == 2
-    assert "Only 7 allowed" in exhausted.err
+    assert "only 7 settings" in exhausted.err
 
 
 def test_a_pending_run_is_recognised_in_another_unit(model):

@@ -1,5 +1,7 @@
 """The `weldwise` command. Each module has an `app`, and imports `api` only inside its commands."""
 
+import atexit
+import gc
 import os
 import re
 import shlex
@@ -10,6 +12,7 @@ from typing import Annotated
 
 import typer
 
+from weldwise.cli.flags import option
 from weldwise.cli.terminal import Terminal
 from weldwise.errors import UnclearRolesError, WeldwiseError
 from weldwise.feedback import listening
@@ -38,7 +41,12 @@ COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments is None:
+        # Or the collector walks all that was imported, again and again, and once more at the exit.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
+        arguments = sys.argv[1:]
+    arguments = list(arguments)
     try:
         with Terminal() as terminal, listening(terminal):
             _build_app(arguments[0] if arguments else "")(arguments, prog_name="weldwise")
@@ -78,6 +86,6 @@ def _show_version(wanted: bool) -> None:
 
 
 def _root(
-    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
+    _: Annotated[bool, option("--version", "", "Print the version.", callback=_show_version)] = False,
 ) -> None:
     """Settings from trial welds, verdicts from spot-weld signals, hardness from infrared frames."""

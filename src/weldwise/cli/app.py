@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from weldwise.cli.flags import option
+
 app = typer.Typer()
 
 
@@ -12,17 +14,15 @@ app = typer.Typer()
 def open_app(
     port: Annotated[
         int | None,
-        typer.Option(
-            min=0, max=65535, metavar="PORT", help="By default 8765, or any free one if that is taken."
-        ),
+        option("--port", "PORT", "By default 8765, or any free one if that is taken.", min=0, max=65535),
     ] = None,
     folder: Annotated[
         Path | None,
-        typer.Option(
-            help="Where work is saved. By default the folder last chosen in the app, or Documents/weldwise."
+        option(
+            "--folder", "FOLDER", "Where work is saved. By default the last chosen, or Documents/weldwise."
         ),
     ] = None,
-    browser: Annotated[bool, typer.Option(help="Open the app in your browser.")] = True,
+    browser: Annotated[bool, option("--browser/--no-browser", "", "Open the app in your browser.")] = True,
 ) -> None:
     """Do every job in the browser, on this computer only."""
     from weldwise.web.server import run

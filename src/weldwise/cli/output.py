@@ -4,7 +4,7 @@ import json
 import sys
 from typing import TYPE_CHECKING, Annotated, Literal
 
-import typer
+from weldwise.cli.flags import option
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -13,7 +13,7 @@ _MOST_TURNED = 5
 # In characters: between columns, text that is kept on one line, and a word that is kept whole.
 _GAP, _PHRASE, _LONGEST_WORD = 3, 16, 30
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsJson = Annotated[bool, option("--json", "", "Print JSON.")]
 
 
 def show(frame: "pd.DataFrame", as_json: bool = False) -> None:

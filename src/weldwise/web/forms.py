@@ -23,6 +23,9 @@ from weldwise.web.workspace import Project, State, typed_path
 
 Model = TypeVar("Model", bound=JobModel)
 
+# In place of a fingerprint, for a model that was trained elsewhere.
+OPENED = "opened"
+
 
 class FormState(State):
     """`form` holds each field as typed. `trained` is the fingerprint of what the saved model came from."""
@@ -116,7 +119,7 @@ def trained_model(project: Project[Any], model_type: type[Model]) -> Model:
 
 def warn_if_stale(project: Project[Any]) -> None:
     state = project.load()
-    if state.trained and state.trained != state.fingerprint:
+    if state.trained not in ("", OPENED, state.fingerprint):
         callout("The data or settings have changed since this model was trained. Train it again to use them.")
 
 

@@ -12,11 +12,12 @@ from nicegui.elements.upload_files import FileUpload
 from weldwise.errors import InputError
 from weldwise.files.atomic import write_text
 from weldwise.web.examples import EXAMPLES
+from weldwise.web.opening import open_model
 from weldwise.web.shell import PAGES, address, frame
 from weldwise.web.spot.state import SpotState
 from weldwise.web.study.state import StudyProject, StudyState, worksheet
 from weldwise.web.thermal.state import ThermalState
-from weldwise.web.transfer import drop_zone, keep
+from weldwise.web.transfer import drop_zone, is_model_file, keep
 from weldwise.web.widgets import aside, button, card, field, icon_button, line_up
 from weldwise.web.work import Place
 from weldwise.web.workspace import Project, State, Workspace
@@ -39,6 +40,8 @@ def start_page(workspace: Workspace) -> None:
 
 def _trial_welds(workspace: Workspace) -> None:
     def dropped(files: list[FileUpload]) -> str:
+        if is_model_file(files[0].name):
+            return open_model(workspace, files[0])
         project = workspace.create(StudyState(title=Path(files[0].name).stem, file=""))
         stored = keep(project.folder, files)
         with project.editing() as state:
@@ -55,13 +58,13 @@ def _trial_welds(workspace: Workspace) -> None:
         return _first_page(project)
 
     def read(work: Callable[[], str]) -> None:
-        place.start("Reading the table", work, ui.navigate.to, notes=False)
+        place.start("Reading the file", work, ui.navigate.to, notes=False)
 
     with card(
         "Find settings from trial welds", "A row per weld, and a column for each setting and each result."
     ):
         drop_zone(
-            "Drop an Excel or CSV file here, or click to choose one",
+            "Drop an Excel or CSV file here, or a .weld model. Or click to choose one",
             lambda files: read(partial(dropped, files)),
         )
         with line_up():

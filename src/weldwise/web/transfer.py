@@ -57,6 +57,10 @@ def new_inputs(project: Path) -> Path:
     return project / "inputs" / secrets.token_hex(4)
 
 
+def is_model_file(name: str | Path) -> bool:
+    return Path(name).suffix.lower() == ".weld"
+
+
 def safe_name(name: str) -> str:
     return _UNSAFE.sub("_", name).strip(" .")[-100:] or "file"
 

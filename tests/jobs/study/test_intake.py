@@ -1,8 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
-from weldwise.errors import InputError, LimitError, UnclearRolesError
+from weldwise.errors import InputError, LimitError, NothingLearnedError, UnclearRolesError
 from weldwise.files.tables import read_table
 from weldwise.jobs.study.intake.reading import read_trials
 
@@ -210,3 +211,26 @@ def test_a_column_with_a_unit_is_no_running_number():
 def test_blank_findings_are_pointed_out():
     trials = trials_of(sheet(defect=["crack", "pores", None] * 6), ["defect"])
     assert any("defect is blank in 6" in text for text in trials.notes)
+
+
+def test_one_category_alone_is_compared_and_not_modelled():
+    strengths = {"Ar": [200, 204, 208], "He": [231, 229, 236], "Mix": [215, 211, 219]}
+    frame = pd.DataFrame(
+        [(gas, uts) for gas, own in strengths.items() for uts in own], columns=["gas", "UTS"]
+    )
+    with pytest.raises(NothingLearnedError, match="the only factor, 'gas', is a category") as refusal:
+        trials_of(frame.assign(cracks=["no"] * 7 + ["yes"] * 2), ["UTS", "cracks"])
+    low, high = stats.ttest_1samp(strengths["He"], 0).confidence_interval(0.9)
+    lines = str(refusal.value).splitlines()
+    assert lines[2] == f"  He: 232 ({low:.4g} to {high:.4g}), from 3 rows"
+    assert (
+        f"more than scatter explains (ANOVA, p = {stats.f_oneway(*strengths.values()).pvalue:.1g})"
+        in lines[5]
+    )
+    assert lines[-1] == "  Mix: 1 × no, 2 × yes"
+
+
+def test_one_weld_a_category_is_not_ranked():
+    frame = pd.DataFrame({"filler": list("ABCDEFGH"), "UTS": np.arange(8.0) ** 2})
+    with pytest.raises(NothingLearnedError, match="cannot be ranked"):
+        trials_of(frame, factors=["filler"])

@@ -4,6 +4,6 @@
 def __getattr__(name: str):  # type: ignore[no-untyped-def]
     if name not in ("predict", "trials_from"):
         raise AttributeError(name)
-    from weldwise.api.study import fitting
+    from weldwise.api.study import fitting, predicting
 
-    return getattr(fitting, name)
+    return getattr(predicting if name == "predict" else fitting, name)

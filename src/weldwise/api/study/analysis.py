@@ -4,16 +4,20 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Unpack
 
-from weldwise.api.study.fitting import Names, tell, trials_from
+from weldwise.api.outputs import check_outputs
+from weldwise.api.study.fitting import trials_from
+from weldwise.api.study.inputs import Names
 from weldwise.errors import InputError
-from weldwise.files.atomic import PathLike, protect_inputs
+from weldwise.feedback import note
+from weldwise.files.atomic import PathLike
 from weldwise.files.options import TableOptions, as_list
 from weldwise.files.tables import TableSource
 from weldwise.jobs.study.decisions.optimum import recommend
 from weldwise.jobs.study.decisions.problem import Limits, Problem, check_problem
 from weldwise.jobs.study.decisions.space import with_steps
+from weldwise.jobs.study.fitting import fit_study
 from weldwise.jobs.study.predictions.explanation import explain_study
-from weldwise.jobs.study.study import Study, fit_study
+from weldwise.jobs.study.study import Study
 from weldwise.report.study.analysis import Analysis
 
 REPORT_FILE, MODEL_FILE = "report.html", "model.weld"
@@ -35,8 +39,10 @@ def analyze(
     **limits: Unpack[Limits],
 ) -> Analysis:
     """Fit, validate, explain and optimise. With `output`, write the report and the model into that folder."""
-    for name in (REPORT_FILE, MODEL_FILE) if output else ():
-        protect_inputs(Path(output or "", name), table)
+    if output:
+        if Path(output).is_file():
+            raise InputError(f"{output} is a file. Name a folder, for the report and the model.")
+        check_outputs(table, model=Path(output, MODEL_FILE), report=Path(output, REPORT_FILE))
     trials = trials_from(table, responses, factors, group, limits.pop("conditions", ()), table_options)
     trials = with_steps(trials, as_list(limits.pop("steps", ())))
     if goals:
@@ -59,7 +65,7 @@ def analyze_study(
     )
     if goals:
         problem = Problem.of(study, as_list(goals), chance=chance, **limits)
-        tell(problem.notes())
+        note(*problem.notes())
         try:
             recommendation, reason = recommend(problem, seed=study.seed), ""
         except InputError as refusal:

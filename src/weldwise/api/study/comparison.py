@@ -8,10 +8,12 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from weldwise.api.study.fitting import Names, tell, trials_from
+from weldwise.api.outputs import check_outputs
+from weldwise.api.study.fitting import trials_from
+from weldwise.api.study.inputs import Names
 from weldwise.errors import InputError
 from weldwise.feedback import note
-from weldwise.files.atomic import PathLike, protect_inputs
+from weldwise.files.atomic import PathLike
 from weldwise.files.columns import find_column, labels
 from weldwise.files.options import TableOptions, as_list
 from weldwise.files.tables import Table, TableSource, read_table
@@ -19,12 +21,12 @@ from weldwise.jobs.study.comparison.contest import compare_models
 from weldwise.jobs.study.comparison.entrants import choose_trainers, plan_protocol, repays_a_pool
 from weldwise.jobs.study.comparison.reviews import optima_table, review_models, untrained
 from weldwise.jobs.study.decisions.problem import Limits, Problem
+from weldwise.jobs.study.fitting import fit_study
 from weldwise.jobs.study.intake.reading import read_trials
 from weldwise.jobs.study.intake.vocabulary import is_block
-from weldwise.jobs.study.study import fit_study
 from weldwise.jobs.study.surfaces import SurfaceTables
 from weldwise.jobs.study.trials import Trials
-from weldwise.jobs.study.trust.findings import suspect_runs, verdicts
+from weldwise.jobs.study.trust.findings import findings
 from weldwise.learn.parallel import local_pool
 from weldwise.report.study.comparison import Comparison
 from weldwise.report.study.surfaces import surface_report
@@ -55,8 +57,7 @@ def compare(
     single split, `80/20` or `70/15/15`. With `goals`, each model's optimum is added. The work runs on
     `executor`, or else on `workers` local processes.
     """
-    if report:
-        protect_inputs(report, table)
+    check_outputs(table, report=report)
     trials = trials_from(table, responses, factors, group, (), table_options)
     found = compare_trials(
         trials,
@@ -72,7 +73,7 @@ def compare(
         executor=executor,
         **limits,
     )
-    tell(found.findings())
+    note(*found.findings())
     if report:
         found.report().save(report)
     return found.scores
@@ -112,7 +113,7 @@ def compare_trials(
         )
     if problem is None:
         return Comparison(contest, reviews, contest.table)
-    tell(problem.notes())
+    note(*problem.notes())
     optima = optima_table(contest, reviews, problem)
     return Comparison(contest, reviews, contest.table.merge(optima, on=["model", "response"]))
 
@@ -134,19 +135,18 @@ def surface(
 
     `reduce` is the p-value that a term must reach to stay. `output` is a model file to write.
     """
-    for path in filter(None, (report, output)):
-        protect_inputs(path, table)
+    check_outputs(table, model=output, report=report)
     if terms not in ("linear", "interactions", "quadratic"):
         raise InputError(f"The terms must be linear, interactions or quadratic, not {terms!r}.")
     roles = {"responses": as_list(responses), "groups": as_list(group)}
     trials, blocked = _blocked_trials(
         read_table(table, table_options), as_list(factors), as_list(blocks), roles
     )
-    tell(trials.notes)
+    note(*trials.notes)
     settings = {"interactions": terms != "linear", "reduce": reduce, "blocks": blocked}
     model = "quadratic" if terms == "quadratic" else "linear"
     study = fit_study(_numeric_only(trials), model=model, settings=settings)
-    tell([*verdicts(study).values(), *suspect_runs(study)])
+    note(*findings(study))
     if report:
         surface_report(study).save(report)
     if output:

@@ -3,12 +3,15 @@
 import pandas as pd
 
 from weldwise.api.loading import load_as
-from weldwise.api.study.fitting import Names, StudySource, settings_from, tell
-from weldwise.files.atomic import PathLike, protect_inputs
+from weldwise.api.outputs import check_outputs
+from weldwise.api.study.inputs import Names, StudySource, settings_from
+from weldwise.feedback import note
+from weldwise.files.atomic import PathLike
 from weldwise.files.options import TableOptions, as_list
 from weldwise.files.tables import TableSource
+from weldwise.jobs.study.fitting import fit_study
 from weldwise.jobs.study.goals.parsing import parse_goals
-from weldwise.jobs.study.study import Study, fit_study
+from weldwise.jobs.study.study import Study
 from weldwise.jobs.study.trust.confirmation import (
     already_known,
     compare_results,
@@ -19,7 +22,7 @@ from weldwise.jobs.study.trust.confirmation import (
     with_old_marked,
     with_spec_verdicts,
 )
-from weldwise.jobs.study.trust.findings import suspect_runs, verdicts
+from weldwise.jobs.study.trust.findings import findings
 
 
 def confirm(
@@ -33,8 +36,7 @@ def confirm(
     table_options: TableOptions | None = None,
 ) -> pd.DataFrame:
     """Each new measurement beside its prediction and any spec in `goals`. `output` saves a model refitted with them."""
-    if output:
-        protect_inputs(output, model, table)
+    check_outputs(model, table, model=output)
     study = load_as(Study, model)
     welds, x = settings_from(study, table, table_options)
     results = new_results(study.trials, welds)
@@ -43,17 +45,11 @@ def confirm(
     if goals:
         specs = parse_goals(study.trials, as_list(goals), as_list(given))
         comparison = with_spec_verdicts(comparison, specs, x)
-    tell(conclusions(comparison, level))
+    note(*conclusions(comparison, level))
     if output:
         added = {header: values[~known] for header, values in results.items()}
         trials = with_new_welds(study.trials, x[~known], added, welds.source)
         refitted = fit_study(trials, model=study.model, settings=study.settings, seed=study.seed)
         refitted.save(output)
-        tell(
-            [
-                f"Refitted on {len(trials.welded)} welds.",
-                *verdicts(refitted).values(),
-                *suspect_runs(refitted),
-            ]
-        )
+        note(f"Refitted on {len(trials.welded)} welds.", *findings(refitted))
     return comparison.reset_index(drop=True)

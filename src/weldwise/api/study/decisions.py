@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from weldwise.api.study.fitting import Names, settings_from
+from weldwise.api.study.inputs import Names, settings_from
 from weldwise.files.options import as_list
 from weldwise.files.tables import TableSource
 from weldwise.jobs.study.decisions.optimum import Recommendation, recommend

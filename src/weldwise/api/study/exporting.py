@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from weldwise.api.loading import load_as
-from weldwise.api.study.fitting import StudySource, tell
+from weldwise.api.study.inputs import StudySource
 from weldwise.errors import InputError, MissingExtraError
 from weldwise.feedback import note
 from weldwise.files.atomic import PathLike, protect_inputs, replacing
@@ -40,7 +40,7 @@ def export(model: StudySource, output: PathLike) -> pd.DataFrame:
         scratch.write_bytes(content)
     for response in study.trials.classes:
         note(f"{response.header} is left out of the export, which holds numeric responses only.")
-    tell(verdicts(study)[header] for header in study.trials.responses if study.grades[header] == "nothing")
+    note(*(verdicts(study)[header] for header in study.trials.responses if study.grades[header] == "nothing"))
     return pd.DataFrame(
         {"file": str(output), "response": study.trials.responses, "largest difference": differences}
     )

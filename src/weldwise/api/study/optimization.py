@@ -5,10 +5,12 @@ from typing import Unpack
 import pandas as pd
 
 from weldwise.api.loading import load_as
-from weldwise.api.study.fitting import Names, StudySource, tell
+from weldwise.api.outputs import check_outputs
+from weldwise.api.study.inputs import Names, StudySource
 from weldwise.api.study.planning import protect_results
 from weldwise.errors import InputError
-from weldwise.files.atomic import PathLike, protect_inputs
+from weldwise.feedback import note
+from weldwise.files.atomic import PathLike
 from weldwise.files.options import as_list
 from weldwise.files.writing import write_table
 from weldwise.jobs.study.decisions.optimum import recommend, recommend_as_paper_001
@@ -45,16 +47,16 @@ def optimize(
         raise InputError("Paper 001's objective has one optimum and no front. Give --pareto or --paper.")
     if count is not None and count < 1:
         raise InputError(f"Ask for at least 1 setting, not {count}.")
-    if output:
-        protect_results(output)
-    problem = _problem(model, goals, chance, report, limits)
+    check_outputs(model, report=report, table=output)
+    protect_results(output)
+    problem = _problem(model, goals, chance, limits)
     if pareto:
         found = pareto_front(problem, count=count or 25, seed=seed)
     elif paper:
         found = recommend_as_paper_001(problem, seed=seed)
     else:
         found = recommend(problem, count=count or 3, seed=seed)
-    tell(found.shortfalls)
+    note(*found.shortfalls)
     if report:
         convergence = [convergence_figure(found)] if paper else []
         optimum_report(found, pareto_figures(found) if pareto else convergence).save(report)
@@ -79,25 +81,24 @@ def window(
     """A range per factor, inside which all specs hold with at least `chance`. `report` maps it `over` two factors."""
     if over and not report:
         raise InputError("A map is drawn in the report. Add --report window.html.")
-    found = find_window(_problem(model, goals, chance, report, limits), seed=seed)
-    tell([NO_QUALIFICATION])
+    check_outputs(model, report=report)
+    found = find_window(_problem(model, goals, chance, limits), seed=seed)
+    note(NO_QUALIFICATION)
     if report:
         window_report(found, as_list(over)).save(report)
     return found.table()
 
 
-def _problem(
-    model: StudySource, goals: Names, chance: float, report: PathLike | None, limits: Limits
-) -> Problem:
-    if report:
-        protect_inputs(report, model)
+def _problem(model: StudySource, goals: Names, chance: float, limits: Limits) -> Problem:
     problem = Problem.of(load_as(Study, model), as_list(goals), chance=chance, **limits)
     aimed_at = {goal.quantity.header for goal in problem.goals.all}
     study = problem.study
-    tell(
-        text
-        for header, text in verdicts(study).items()
-        if header in aimed_at and study.grades[header] == "rough"
+    note(
+        *(
+            text
+            for header, text in verdicts(study).items()
+            if header in aimed_at and study.grades[header] == "rough"
+        )
     )
-    tell(problem.notes())
+    note(*problem.notes())
     return problem

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from weldwise.api.outputs import check_outputs, written
 from weldwise.errors import InputError
 from weldwise.feedback import note
-from weldwise.files.atomic import PathLike, protect_inputs
+from weldwise.files.atomic import PathLike
 from weldwise.files.columns import find_column, matching_header
 from weldwise.files.options import as_list
 from weldwise.files.tables import Table, TableOptions, TableSource, read_table
-from weldwise.files.writing import write_table
 from weldwise.jobs.study.designs.choice import make_plan
 from weldwise.jobs.study.designs.constraints import parse_constraint
 from weldwise.jobs.study.designs.request import Request, check_size
@@ -21,8 +21,8 @@ from weldwise.jobs.study.designs.sheet import check_columns, result_header, run_
 from weldwise.jobs.study.factors import Factor, parse_factor
 from weldwise.jobs.study.intake.roles import MIN_ROWS, assign_roles, headers_with, plain_header
 from weldwise.jobs.study.settings import read_settings, split_assignment
-from weldwise.jobs.study.wording import listing
 from weldwise.learn.frozen import Array
+from weldwise.wording import listed
 
 
 def design(
@@ -57,9 +57,8 @@ def design(
         raise InputError(f"--resolution must be 3, 4 or 5, not {resolution}.")
     if runs and runs < replicates:
         raise InputError(f"--runs counts every weld, so {runs} is too few for {replicates} replicates.")
-    if output is not None:
-        protect_inputs(output, add_to)
-        protect_results(output)
+    check_outputs(add_to, table=output)
+    protect_results(output)
     parsed = tuple(map(parse_factor, as_list(factors)))
     earlier = None if add_to is None else read_table(add_to, table_options)
     results = _results(as_list(responses), earlier)
@@ -88,9 +87,7 @@ def design(
             sheet[result_header(result)] = earlier.frame[header].reset_index(drop=True)
     if len(sheet) < MIN_ROWS:
         note(f"`analyze` needs {MIN_ROWS} welds or more. Add --replicates, or allow more runs.")
-    if output is not None:
-        write_table(sheet, output)
-    return sheet
+    return written(sheet, output)
 
 
 def _check_least(**options: tuple[int | None, int]) -> None:
@@ -99,9 +96,9 @@ def _check_least(**options: tuple[int | None, int]) -> None:
             raise InputError(f"--{name} must be at least {least}, not {value}.")
 
 
-def protect_results(output: PathLike) -> None:
+def protect_results(output: PathLike | None) -> None:
     """Only a sheet that nobody has filled in may be replaced."""
-    if not Path(output).is_file() or not Path(output).stat().st_size:
+    if output is None or not Path(output).is_file() or not Path(output).stat().st_size:
         return
     with suppress(InputError):
         frame = read_table(output).frame
@@ -125,14 +122,13 @@ def _results(names: list[str], earlier: Table | None) -> dict[str, str]:
 
 
 def _settings_made(table: Table, factors: Sequence[Factor], results: list[str]) -> Array:
-    for text in table.notes:
-        note(text)
+    note(*table.notes)
     x = read_settings(table, factors)
     named = {matching_header(table, factor.header) for factor in factors}
     varied = headers_with(assign_roles(table, responses=results), "factor")
     if others := [header for header in varied if header not in named]:
         raise InputError(
-            f"{table.source} also varied {listing(map(repr, others))}, and its results mislead without that. "
+            f"{table.source} also varied {listed(map(repr, others))}, and its results mislead without that. "
             "Add each with --factor, or delete its column from a copy of the table."
         )
     for row, index in np.argwhere(~np.isfinite(x)):

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from weldwise.jobs.study.decisions.problem import Limits, Problem
-from weldwise.jobs.study.factors import CategoryFactor
+from weldwise.jobs.study.decisions.space import Space
+from weldwise.jobs.study.factors import CategoryFactor, NumericFactor
 from weldwise.jobs.study.goals.kinds import Spec
 from weldwise.jobs.study.predictions.effects import slice_through
 from weldwise.jobs.study.predictions.outlook import Outlook, Variation
@@ -65,6 +66,8 @@ class Profiler:
         problem = Problem.of(study, goals, **limits) if goals else None
         self.specs: tuple[Spec, ...] = problem.goals.specs if problem else ()
         self._variation = problem.variation if problem else Variation.of(self.trials)
+        ranges, steps = limits.get("ranges", ()), limits.get("steps", ())
+        self._space = Space.of(self.trials.replace(conditions={}), ranges=ranges, steps=steps)
 
     def profile(self, setting: Setting, factors: Sequence[int] = ()) -> Profile:
         """The prediction at `setting`, and a curve along each of `factors`."""
@@ -80,6 +83,11 @@ class Profiler:
                 Curve(factor=index, values=cut.values[0], heights=heights.take(rows), tested=tested)
             )
         return Profile(here=heights.take(slice(1)), curves=curves, doubt=self._doubts(x[None])[0])
+
+    @cached_property
+    def stepped(self) -> dict[int, NumericFactor]:
+        """The factors that the machine sets in steps, each with its step and one value on it (`low`)."""
+        return {i: a for i, a in self._space.free.items() if isinstance(a, NumericFactor) and a.step}
 
     def completed(self, setting: Setting) -> Setting:
         """`setting` with a usable value for every factor. An empty one gives the start."""

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from weldwise.api.loading import load_as
-from weldwise.api.study.fitting import Names, StudySource, settings_from, tell
+from weldwise.api.outputs import check_outputs
+from weldwise.api.study.inputs import Names, StudySource, settings_from
 from weldwise.api.study.planning import protect_results
 from weldwise.errors import InputError
 from weldwise.feedback import note
-from weldwise.files.atomic import PathLike, protect_inputs
+from weldwise.files.atomic import PathLike
 from weldwise.files.options import TableOptions, as_list
 from weldwise.files.tables import TableSource
 from weldwise.files.writing import write_table
@@ -19,7 +20,8 @@ from weldwise.jobs.study.decisions.optimum import goal_table
 from weldwise.jobs.study.decisions.problem import Limits, Problem
 from weldwise.jobs.study.decisions.suggestion import next_runs
 from weldwise.jobs.study.designs.sheet import run_sheet
-from weldwise.jobs.study.study import Study, fit_study
+from weldwise.jobs.study.fitting import fit_study
+from weldwise.jobs.study.study import Study
 
 
 def suggest(
@@ -38,9 +40,8 @@ def suggest(
     `pending` holds runs that are planned but not in the model yet. `output` is a run sheet to write.
     """
     tables = list(pending) if isinstance(pending, list | tuple) else [pending]
-    if output is not None:
-        protect_inputs(output, model, *tables)
-        protect_results(output)
+    check_outputs(model, *tables, table=output)
+    protect_results(output)
     study = load_as(Study, model)
     trials = study.trials
     planned = np.vstack([trials.x[:0], *(settings_from(study, table, table_options)[1] for table in tables)])
@@ -51,9 +52,9 @@ def suggest(
     problem = Problem.of(study, as_list(goals), **limits)
     if blank := [trials.headers[i] for i in problem.space.free if np.isnan(planned[:, i]).any()]:
         raise InputError(f"A pending run has no {blank[0]!r}, so it could be repeated. Fill it in.")
-    tell(problem.notes())
+    note(*problem.notes())
     x = next_runs(problem, count, pending=planned, seed=seed)
-    tell(_advice(problem))
+    note(*_advice(problem))
     if output is not None:
         sheet = run_sheet(trials.factors, x, list(study.grades))
         write_table(sheet.assign(run=sheet["run"] + len(trials.x) + len(planned)), output)

@@ -17,10 +17,13 @@ from weldwise.files.tables import Table, TableSource, read_table
 from weldwise.jobs.study.factors import NUMBER, parse_number
 from weldwise.jobs.study.intake.roles import assign_roles, headers_with, plain_header
 from weldwise.jobs.study.study import Study
-from weldwise.jobs.study.wording import listing
+from weldwise.jobs.study.trials import Trials
+from weldwise.learn.groups import distinct_rows
+from weldwise.wording import listed
 
 Use = Literal["factor", "condition", "response", "group", "unused"]
 
+_GROUP = "validation group"
 # `1,250` may mean either, so it is left for `parse_number` to refuse.
 _DECIMAL_COMMA = re.compile(r"[-+−]?(?:0,\d+|\d+,(?!\d{3}$)\d+)")
 
@@ -119,7 +122,7 @@ class Worksheet:
         if unclear := self._used_as(None):
             raise InputError(
                 f"It is unclear whether these columns of {self.table.source} were set or measured: "
-                f"{listing(unclear)}. A factor is only what was set or known before welding."
+                f"{listed(unclear)}. A factor is only what was set or known before welding."
             )
         if not self._used_as("factor"):
             raise InputError(f"No column of {self.table.source} is a factor. Choose at least one.")
@@ -154,6 +157,18 @@ class Worksheet:
         """Those of the results that hold numbers or, if none does, all of them."""
         frame = self.table.frame
         return [header for header in headers if frame[header].dtype.kind == "f"] or headers
+
+
+def stored_table(trials: Trials) -> tuple[Table, dict[str, Use]]:
+    """The table that a model holds, and the uses of its columns that make the same trials of it again."""
+    frame = trials.frame().rename_axis(None)
+    frame = frame.astype({header: "str" for header in frame if frame[header].dtype.kind != "f"})
+    uses: dict[str, Use] = dict.fromkeys(trials.response_headers, "response")
+    for header in trials.headers:
+        uses[header] = "condition" if trials.conditions.get(header, 0) is None else "factor"
+    if len(np.unique(trials.groups)) < len(distinct_rows(trials.x)):
+        frame[_GROUP], uses[_GROUP] = trials.groups + 1.0, "group"
+    return Table(trials.source, frame), uses
 
 
 def typed_text(value: object) -> str:

@@ -7,6 +7,7 @@ import typer
 
 import weldwise
 from weldwise.cli.cluster import Scheduler, Workers, on_cluster
+from weldwise.cli.flags import ReportFile, Seed, Texts, option, pairs
 from weldwise.cli.output import AsJson, show, show_text
 from weldwise.cli.reading import TableOptions, reading_options
 from weldwise.cli.study import options
@@ -23,10 +24,6 @@ _SCREENS = (
 Part = Literal["summary", "anova", "coefficients", "coding", "stationary"]
 
 
-def _option(flag: str, metavar: str, text: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=text, show_default=False)
-
-
 @app.command()
 @reading_options
 @options.limit_options
@@ -35,23 +32,23 @@ def compare(
     response: options.Responses = None,
     factor: options.Factors = None,
     group: options.Groups = None,
-    model: Annotated[options.Texts, _option("--model", "NAME", "A method; all, if none. May repeat.")] = None,
+    model: Annotated[Texts, option("--model", "NAME", "A method; all, if none. May repeat.")] = None,
     settings: Annotated[
-        options.Texts, _option("--set", "[MODEL.]NAME=VALUE", "Such as ridge.penalty=2. May repeat.")
+        Texts, option("--set", "[MODEL.]NAME=VALUE", "Such as ridge.penalty=2. May repeat.")
     ] = None,
-    folds: Annotated[int | None, _option("--folds", "N", "Grouped folds: 10, or 5 above 300 rows.")] = None,
-    repeats: Annotated[int, _option("--repeats", "N", "Deal the folds this many times.")] = 1,
-    split: Annotated[str | None, _option("--split", "80/20|70/15/15", "A paper's single split.")] = None,
+    folds: Annotated[int | None, option("--folds", "N", "Grouped folds: 10, or 5 above 300 rows.")] = None,
+    repeats: Annotated[int, option("--repeats", "N", "Deal the folds this many times.")] = 1,
+    split: Annotated[str | None, option("--split", "80/20|70/15/15", "A paper's single split.")] = None,
     goal: options.Goals = None,
-    seed: options.Seed = 0,
-    report: options.ReportFile = None,
+    seed: Seed = 0,
+    report: ReportFile = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
     table_options: TableOptions | None = None,
     **limits: Any,
 ) -> None:
-    """Score the published methods on the same unseen welds, and say which to believe."""
+    """Score the published methods on the same unseen welds."""
     with on_cluster(scheduler) as executor:
         scores = weldwise.compare(
             table,
@@ -59,7 +56,7 @@ def compare(
             factors=factor or (),
             group=group or (),
             models=model or (),
-            settings=options.assignments(settings, "--set"),
+            settings=pairs(settings, "--set", "ridge.penalty=2"),
             folds=folds,
             repeats=repeats,
             split=split,
@@ -89,24 +86,18 @@ def surface(
     response: options.Responses = None,
     factor: options.Factors = None,
     group: options.Groups = None,
-    block: Annotated[
-        options.Texts, _option("--block", "COLUMN", "A block, such as the day. May repeat.")
-    ] = None,
-    terms: Annotated[
-        str, _option("--terms", "KIND", "linear, interactions or quadratic (default).")
-    ] = "quadratic",
-    reduce: Annotated[float, _option("--reduce", "P", "Drop terms above this p-value, such as 0.1.")] = 0,
+    block: Annotated[Texts, option("--block", "COLUMN", "A block, such as the day. May repeat.")] = None,
+    terms: Annotated[str, option("--terms", "KIND", "linear, interactions or quadratic.")] = "quadratic",
+    reduce: Annotated[float, option("--reduce", "P", "Drop terms above this p-value, such as 0.1.")] = 0,
     part: Annotated[
-        Part | None, typer.Option("--show", help="One table. In a pipe, anova by default.")
+        Part | None, option("--show", "|".join(get_args(Part)), "One table. In a pipe, anova by default.")
     ] = None,
-    report: options.ReportFile = None,
-    output: Annotated[
-        str | None, typer.Option("--output", "-o", metavar="MODEL", help="A model file to write.")
-    ] = None,
+    report: ReportFile = None,
+    output: Annotated[str | None, option("-o --output", "MODEL", "A model file to write.")] = None,
     as_json: AsJson = False,
     table_options: TableOptions | None = None,
 ) -> None:
-    """Fit a response surface: ANOVA, coefficients, equation and stationary point."""
+    """Fit a response surface, with its ANOVA and equation."""
     found = weldwise.surface(
         table,
         response or (),

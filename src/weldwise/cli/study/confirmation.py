@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import weldwise
+from weldwise.cli.flags import ModelFile, option
 from weldwise.cli.output import AsJson, show
 from weldwise.cli.reading import TableOptions, reading_options
 from weldwise.cli.study import options
@@ -16,11 +17,9 @@ app = typer.Typer()
 @app.command()
 @reading_options
 def confirm(
-    model: options.ModelFile,
+    model: ModelFile,
     table: Annotated[str, typer.Argument(metavar="TABLE", help="The new welds: settings and results.")],
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="MODEL", help="Save a model refitted with them.")
-    ] = None,
+    output: Annotated[Path | None, option("-o --output", "MODEL", "Save a model refitted with them.")] = None,
     goal: options.Goals = None,
     given: options.Given = None,
     level: options.Level = 0.9,

@@ -7,6 +7,7 @@ import typer
 
 import weldwise
 from weldwise.cli.cluster import Scheduler, on_cluster
+from weldwise.cli.flags import ModelFile, ModelOutput, Seed, Texts, option, pairs
 from weldwise.cli.output import AsJson, show, show_text
 from weldwise.cli.reading import TableOptions, reading_options
 from weldwise.cli.study import options
@@ -21,9 +22,7 @@ app = typer.Typer()
 @options.limit_options
 def analyze(
     table: options.TrialTable,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FOLDER", help="For the report and model.")
-    ],
+    output: Annotated[Path, option("-o --output", "FOLDER", "For the report and model.")],
     response: options.Responses = None,
     factor: options.Factors = None,
     group: options.Groups = None,
@@ -31,7 +30,7 @@ def analyze(
     chance: options.Chance = 0.9,
     model: options.ModelName = "auto",
     settings: options.ModelSettings = None,
-    seed: options.Seed = 0,
+    seed: Seed = 0,
     as_json: AsJson = False,
     table_options: TableOptions | None = None,
     **limits: Any,
@@ -45,7 +44,7 @@ def analyze(
         goals=goal or (),
         chance=chance,
         model=model,
-        settings=options.assignments(settings, "--set"),
+        settings=pairs(settings, "--set", "epochs=200"),
         seed=seed,
         output=output,
         table_options=table_options,
@@ -60,7 +59,7 @@ def analyze(
 @reading_options
 def fit(
     table: options.TrialTable,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    output: ModelOutput,
     response: options.Responses = None,
     factor: options.Factors = None,
     group: options.Groups = None,
@@ -68,7 +67,7 @@ def fit(
     step: options.Steps = None,
     model: options.ModelName = "auto",
     settings: options.ModelSettings = None,
-    seed: options.Seed = 0,
+    seed: Seed = 0,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
     table_options: TableOptions | None = None,
@@ -83,7 +82,7 @@ def fit(
             conditions=condition or (),
             steps=step or (),
             model=model,
-            settings=options.assignments(settings, "--set"),
+            settings=pairs(settings, "--set", "epochs=200"),
             seed=seed,
             output=output,
             table_options=table_options,
@@ -92,14 +91,14 @@ def fit(
     show(study.scores, as_json)
 
 
-At = Annotated[options.Texts, typer.Option("--at", metavar="NAME=VALUE", help="One factor of a setting.")]
+At = Annotated[Texts, option("--at", "NAME=VALUE", "One factor of a setting.")]
 SettingsTable = Annotated[str | None, typer.Argument(metavar="[TABLE]", help="Settings, a row each.")]
 
 
 @app.command()
 @reading_options
 def predict(
-    model: options.ModelFile,
+    model: ModelFile,
     table: SettingsTable = None,
     at: At = None,
     level: options.Level = 0.9,
@@ -116,7 +115,7 @@ def predict(
 @app.command()
 @reading_options
 def explain(
-    model: options.ModelFile,
+    model: ModelFile,
     table: SettingsTable = None,
     at: At = None,
     as_json: AsJson = False,
@@ -126,7 +125,7 @@ def explain(
     show(weldwise.explain(model, _settings(table, at), table_options=table_options), as_json)
 
 
-def _settings(table: str | None, at: options.Texts) -> str | dict[str, str] | None:
+def _settings(table: str | None, at: Texts) -> str | dict[str, str] | None:
     if table and at:
         raise InputError("Give either a table or --at, not both.")
-    return options.assignments(at, "--at") or table
+    return pairs(at, "--at", "current=150") or table

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import weldwise
+from weldwise.cli.flags import ModelFile, ReportFile, Seed, Texts, option
 from weldwise.cli.output import AsJson, show
 from weldwise.cli.study import options
 
@@ -15,18 +16,18 @@ app = typer.Typer()
 @app.command()
 @options.limit_options
 def optimize(
-    model: options.ModelFile,
+    model: ModelFile,
     goal: options.Goals = None,
-    count: Annotated[int | None, typer.Option("--count", "-n", help="The most settings to list.")] = None,
+    count: Annotated[int | None, option("-n --count", "COUNT", "The most settings to list.")] = None,
     chance: options.Chance = 0.9,
-    pareto: Annotated[bool, typer.Option("--pareto", help="List the front of trade-offs.")] = False,
-    paper: Annotated[bool, typer.Option("--paper", help="Use paper 001's swarm and objective.")] = False,
+    pareto: Annotated[bool, option("--pareto", "", "List the front of trade-offs.")] = False,
+    paper: Annotated[bool, option("--paper", "", "Use paper 001's swarm and objective.")] = False,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="SHEET", help="A run sheet of confirmation welds."),
+        option("-o --output", "SHEET", "A run sheet of confirmation welds."),
     ] = None,
-    report: options.ReportFile = None,
-    seed: options.Seed = 0,
+    report: ReportFile = None,
+    seed: Seed = 0,
     as_json: AsJson = False,
     **limits: Any,
 ) -> None:
@@ -49,14 +50,12 @@ def optimize(
 @app.command()
 @options.limit_options
 def window(
-    model: options.ModelFile,
+    model: ModelFile,
     goal: options.Goals = None,
     chance: options.Chance = 0.9,
-    report: options.ReportFile = None,
-    over: Annotated[
-        options.Texts, typer.Option("--map", metavar="NAME", help="A map's axis. Give two.")
-    ] = None,
-    seed: options.Seed = 0,
+    report: ReportFile = None,
+    over: Annotated[Texts, option("--map", "NAME", "A map's axis. Give two.")] = None,
+    seed: Seed = 0,
     as_json: AsJson = False,
     **limits: Any,
 ) -> None:

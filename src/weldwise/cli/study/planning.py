@@ -1,20 +1,17 @@
 """`weldwise design`."""
 
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import weldwise
+from weldwise.cli.flags import Seed, TableOutput, Texts, option
 from weldwise.cli.output import AsJson, show
 from weldwise.cli.reading import TableOptions, reading_options
+from weldwise.cli.study import options
 from weldwise.feedback import note
 
 app = typer.Typer()
-
-
-def _option(text: str, metavar: str, *flags: str) -> Any:
-    return typer.Option(*flags, metavar=metavar, help=text, show_default=False)
 
 
 @app.command()
@@ -22,11 +19,10 @@ def _option(text: str, metavar: str, *flags: str) -> Any:
 def design(
     factors: Annotated[
         list[str],
-        _option(
-            "'current (A)=130..170:5' (the :5 is the step) or 'pin=SC,SS,TC'. May repeat.",
+        option(
+            "-f --factor",
             "FACTOR",
-            "--factor",
-            "-f",
+            "'current (A)=130..170:5' (the :5 is the step) or 'pin=SC,SS,TC'. May repeat.",
         ),
     ],
     kind: Annotated[
@@ -37,40 +33,31 @@ def design(
         ),
     ] = None,
     responses: Annotated[
-        list[str] | None,
-        _option("A result to measure, such as 'UTS (MPa)'. May repeat.", "NAME", "--response", "-r"),
+        Texts, option("-r --response", "NAME", "A result, such as 'UTS (MPa)'. May repeat.")
     ] = None,
-    runs: Annotated[int | None, _option("The most new welds to make.", "COUNT", "--runs", "-n")] = None,
-    output: Annotated[
-        Path | None, _option("The .xlsx or .csv file to write.", "FILE", "--output", "-o")
-    ] = None,
-    replicates: Annotated[int, _option("Weld each run so many times.", "COUNT")] = 1,
+    runs: Annotated[int | None, option("-n --runs", "COUNT", "The most new welds to make.")] = None,
+    output: TableOutput = None,
+    replicates: Annotated[int, option("--replicates", "COUNT", "Weld each run so many times.")] = 1,
     levels: Annotated[
-        int | None, _option("factorial, taguchi: levels of each numeric factor.", "COUNT")
+        int | None, option("--levels", "COUNT", "factorial, taguchi: levels of each numeric factor.")
     ] = None,
-    center: Annotated[int | None, _option("Runs at the centre.", "COUNT", "--center", "--centre")] = None,
-    rotatable: Annotated[
-        bool, _option("ccd: five levels, still inside the ranges.", "", "--rotatable")
-    ] = False,
-    resolution: Annotated[int | None, _option("fractional: 3, 4 or 5.", "NUMBER")] = None,
+    center: Annotated[int | None, option("--center --centre", "COUNT", "Runs at the centre.")] = None,
+    rotatable: Annotated[bool, option("--rotatable", "", "ccd: five levels, inside the ranges.")] = False,
+    resolution: Annotated[int | None, option("--resolution", "NUMBER", "fractional: 3, 4 or 5.")] = None,
     terms: Annotated[
-        str | None, _option("optimal: linear, interactions, squares or quadratic.", "MODEL")
+        str | None, option("--terms", "MODEL", "optimal: linear, interactions, squares or quadratic.")
     ] = None,
     constraints: Annotated[
-        list[str] | None,
-        _option(
-            "A rule such as 'arc energy<=1.2' or 'if pin=SS: speed<=2'. May repeat.", "RULE", "--constraint"
-        ),
+        Texts,
+        option("--constraint", "RULE", "Such as 'arc energy<=1.2' or 'if pin=SS: speed<=2'. May repeat."),
     ] = None,
-    given: Annotated[
-        list[str] | None, _option("A formula's input, such as process=TIG. May repeat.", "NAME=VALUE")
-    ] = None,
-    add_to: Annotated[str | None, _option("A table of runs already made, to build on.", "TABLE")] = None,
-    seed: Annotated[int, _option("Another number gives another order.", "NUMBER")] = 0,
+    given: options.Given = None,
+    add_to: Annotated[str | None, option("--add-to", "TABLE", "Runs already made, to build on.")] = None,
+    seed: Seed = 0,
     as_json: AsJson = False,
     table_options: TableOptions | None = None,
 ) -> None:
-    """Plan trial welds: a run sheet in random order, with empty columns for the results."""
+    """Plan trial welds, as a run sheet in random order."""
     sheet = weldwise.design(
         kind,
         factors=factors,

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import weldwise
+from weldwise.cli.flags import ModelFile, Seed, Texts, option
 from weldwise.cli.output import AsJson, show
 from weldwise.cli.reading import TableOptions, reading_options
 from weldwise.cli.study import options
@@ -17,22 +18,20 @@ app = typer.Typer()
 @reading_options
 @options.limit_options
 def suggest(
-    model: options.ModelFile,
+    model: ModelFile,
     goal: options.Goals = None,
-    count: Annotated[int, typer.Option("--count", "-n", help="How many welds to propose.")] = 3,
+    count: Annotated[int, option("-n --count", "COUNT", "How many welds to propose.")] = 3,
     pending: Annotated[
-        options.Texts,
-        typer.Option(metavar="TABLE", help="Runs planned but not in the model yet. May repeat."),
+        Texts,
+        option("--pending", "TABLE", "Runs planned but not in the model yet. May repeat."),
     ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A run sheet to write as well.")
-    ] = None,
-    seed: options.Seed = 0,
+    output: Annotated[Path | None, option("-o --output", "FILE", "A run sheet to write as well.")] = None,
+    seed: Seed = 0,
     as_json: AsJson = False,
     table_options: TableOptions | None = None,
     **limits: Any,
 ) -> None:
-    """Propose the next trial welds, to reach the goals in as few as possible."""
+    """Propose the next trial welds, to reach the goals soonest."""
     runs = weldwise.suggest(
         model,
         goal or (),

@@ -10,9 +10,9 @@ from weldwise.errors import InputError
 from weldwise.files.columns import column_as, find_column, label_key, labels, name_key, numbers
 from weldwise.files.tables import Table
 from weldwise.jobs.study.factors import CategoryFactor, Factor, parse_number
-from weldwise.jobs.study.wording import listing
 from weldwise.learn.frozen import Array
 from weldwise.welding.units import convert, is_unit, split_header
+from weldwise.wording import listed
 
 
 def read_settings(table: Table, factors: Sequence[Factor]) -> Array:
@@ -33,7 +33,7 @@ def settings_frame(factors: Sequence[Factor], named: Mapping[str, Any]) -> pd.Da
     if len(named) < len(factors):
         given = {find_factor(factors, name) for name in named}
         missing = (factor.header for index, factor in enumerate(factors) if index not in given)
-        raise InputError(f"The setting lacks {listing(missing)}. Give a value for every factor.")
+        raise InputError(f"The setting lacks {listed(missing)}. Give a value for every factor.")
     if len({len(values) for values in columns.values()} - {1}) > 1:
         raise InputError("The setting's lists of values differ in length. Make them equally long.")
     return pd.DataFrame(dict(zip(columns, np.broadcast_arrays(*columns.values()), strict=True)))
@@ -56,7 +56,7 @@ def level_code(header: str, levels: Sequence[str], name: str, place: str) -> int
     keys = [label_key(level) for level in levels]
     if label_key(name) not in keys:
         raise InputError(
-            f"{place}: the trials have no {header!r} called {name!r}. Use one of: {listing(levels, 30)}."
+            f"{place}: the trials have no {header!r} called {name!r}. Use one of: {listed(levels, 30)}."
         )
     return keys.index(label_key(name))
 

@@ -1,7 +1,5 @@
 """The fitted study: trials, a model of them, and how far it can be trusted."""
 
-from collections.abc import Mapping
-from concurrent.futures import Executor
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
@@ -10,18 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from weldwise.feedback import track
 from weldwise.jobs.model import JobModel
-from weldwise.jobs.study.surfaces import note_surfaces, with_blocks
 from weldwise.jobs.study.trials import Trials
-from weldwise.jobs.study.trust.judging import ClassTrust, Trust, judge, judge_classes
+from weldwise.jobs.study.trust.grades import ClassTrust, Trust
 from weldwise.jobs.study.trust.support import Support
-from weldwise.learn.classes import ClassPredictor, train_classes
-from weldwise.learn.frozen import Array, to_state
+from weldwise.learn.classes import ClassPredictor
+from weldwise.learn.frozen import Array
 from weldwise.learn.models import MODELS
-from weldwise.learn.predictor import Forecast, Predictor, Trainer
-from weldwise.learn.trainers import make_trainer
-from weldwise.learn.validation import held_out_forecast, validation_folds
+from weldwise.learn.predictor import Forecast, Predictor
 
 
 class Study(JobModel):
@@ -68,8 +62,8 @@ class Study(JobModel):
     @cached_property
     def grades(self) -> dict[str, str]:
         """Each response's header with its grade, the numeric ones first."""
-        headers = [*self.trials.responses, *(response.header for response in self.trials.classes)]
-        return {h: trust.grade for h, trust in zip(headers, self._all_trust, strict=True)}
+        pairs = zip(self.trials.response_headers, self._all_trust, strict=True)
+        return {header: trust.grade for header, trust in pairs}
 
     @cached_property
     def _class_outputs(self) -> list[tuple[int, int]]:
@@ -133,50 +127,3 @@ class Study(JobModel):
         return f"<Study of {', '.join(self.grades)}: model {self.model}, {len(self.trials.welded)} rows>"
 
     __str__ = __repr__
-
-
-def fit_study(
-    trials: Trials,
-    *,
-    model: str = "auto",
-    settings: Mapping[str, Any] | None = None,
-    seed: int = 0,
-    executor: Executor | None = None,
-) -> Study:
-    """Validate the model by grouped cross-validation, then fit it to all the trials."""
-    trainer = make_trainer(model, with_blocks(trials, model, settings))
-    predictor, trust = _fit_numbers(trials, trainer, seed, executor) if trials.responses else (None, ())
-    classes = [_fit_class(trials, index, seed) for index in range(len(trials.classes))]
-    study = Study(
-        model=model.lower(),
-        settings=to_state(trainer),
-        seed=seed,
-        trials=trials,
-        predictor=predictor,
-        trust=trust,
-        classifiers=tuple(classifier for classifier, _ in classes),
-        class_trust=tuple(judged for _, judged in classes),
-    )
-    note_surfaces(study)
-    return study
-
-
-def _fit_numbers(
-    trials: Trials, trainer: Trainer, seed: int, executor: Executor | None
-) -> tuple[Predictor, tuple[Trust, ...]]:
-    samples = trials.samples
-    splits = validation_folds(samples, seed=seed)
-    held_out = held_out_forecast(trainer, samples, splits, seed=seed, executor=executor)
-    trust = tuple(judge(values, held_out.response(i), trials) for i, values in enumerate(samples.y.T))
-    (predictor,) = (trainer.train(whole, seed=seed) for whole in track([samples], "Fitting"))
-    return predictor, trust
-
-
-def _fit_class(trials: Trials, index: int, seed: int) -> tuple[ClassPredictor, ClassTrust]:
-    known, samples = trials.class_samples(index)
-    count = len(trials.classes[index].levels)
-    held_out = np.empty((len(samples), count))
-    for training, held in track(validation_folds(samples, seed=seed), "Validating"):
-        held_out[held] = train_classes(samples.take(training), 0, count, seed).probabilities(samples.x[held])
-    judged = judge_classes(samples.y[:, 0], held_out, trials.replicates[known])
-    return train_classes(samples, 0, count, seed), judged

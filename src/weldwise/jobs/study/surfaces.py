@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, product
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,8 @@ from weldwise.feedback import note
 from weldwise.jobs.study.factors import CategoryFactor
 from weldwise.jobs.study.intake.vocabulary import is_block
 from weldwise.jobs.study.settings import find_factor
+from weldwise.jobs.study.study import Study
 from weldwise.jobs.study.trials import Trials, decode
-from weldwise.jobs.study.wording import listing
 from weldwise.learn.estimates import only, parts_of
 from weldwise.learn.frozen import Array
 from weldwise.learn.models import MODELS
@@ -24,9 +24,7 @@ from weldwise.learn.surfaces.analysis import Anova, analyse, inflation, shop_coe
 from weldwise.learn.surfaces.coding import Term
 from weldwise.learn.surfaces.surface import Surface
 from weldwise.welding.units import split_header
-
-if TYPE_CHECKING:
-    from weldwise.jobs.study.study import Study
+from weldwise.wording import listed
 
 _MOST_STATIONARY_POINTS = 24
 
@@ -43,7 +41,7 @@ def with_blocks(trials: Trials, model: str, settings: Mapping[str, Any] | None) 
     return settings
 
 
-def surfaces_of(study: "Study") -> list["ResponseSurface"]:
+def surfaces_of(study: Study) -> list["ResponseSurface"]:
     """One per numeric response if the model is `linear` or `quadratic`; otherwise none."""
     estimates = [part.estimate for part in parts_of(study.predictor)]
     return [
@@ -51,7 +49,7 @@ def surfaces_of(study: "Study") -> list["ResponseSurface"]:
     ]
 
 
-def note_surfaces(study: "Study") -> None:
+def note_surfaces(study: Study) -> None:
     for surface in surfaces_of(study):
         for caution in surface.cautions():
             note(f"{surface.response}: {caution}")
@@ -61,7 +59,7 @@ def note_surfaces(study: "Study") -> None:
 class SurfaceTables:
     """Each table has all the responses. The equations are in shop units."""
 
-    study: "Study"
+    study: Study
     equations: list[str]
     summary: pd.DataFrame
     anova: pd.DataFrame
@@ -70,7 +68,7 @@ class SurfaceTables:
     stationary: pd.DataFrame
 
     @classmethod
-    def of(cls, study: "Study") -> Self:
+    def of(cls, study: Study) -> Self:
         surfaces = surfaces_of(study)
 
         def stacked(table: Callable[[ResponseSurface], pd.DataFrame]) -> pd.DataFrame:
@@ -84,7 +82,7 @@ class SurfaceTables:
 
 @dataclass(frozen=True)
 class ResponseSurface:
-    study: "Study"
+    study: Study
     index: int
     fitted: Surface
 
@@ -172,11 +170,11 @@ class ResponseSurface:
     def cautions(self) -> Iterator[str]:
         if aliases := self.fitted.aliases:
             names = (
-                f"{self.term_name(alias.term)} (with {listing(map(self.term_name, alias.partners), 3) or 'nothing'})"
+                f"{self.term_name(alias.term)} (with {listed(map(self.term_name, alias.partners), 3) or 'nothing'})"
                 for alias in aliases
             )
             yield (
-                f"These runs cannot separate all terms. Aliased, and left out: {listing(names, 8, '; ')}. "
+                f"These runs cannot separate all terms. Aliased, and left out: {listed(names, 8, '; ')}. "
                 "The terms in brackets now carry their effects as well. More runs, or fewer terms, would part them."
             )
         if not self._anova.dof:

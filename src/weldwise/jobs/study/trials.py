@@ -63,6 +63,16 @@ class Trials(Frozen):
         """The factors' headers."""
         return [factor.header for factor in self.factors]
 
+    @property
+    def response_headers(self) -> list[str]:
+        """Those of the numeric responses, then of the categorical ones."""
+        return [*self.responses, *(response.header for response in self.classes)]
+
+    @property
+    def results(self) -> Array:
+        """(rows, all responses): `y`, then `class_codes`."""
+        return np.hstack([self.y, self.class_codes])
+
     @cached_property
     def measured(self) -> Array:
         """The indices of the rows with a numeric response, which are the rows of `samples`."""
@@ -71,7 +81,7 @@ class Trials(Frozen):
     @cached_property
     def welded(self) -> Array:
         """The indices of the rows with any response."""
-        return np.flatnonzero(~np.isnan(np.hstack([self.y, self.class_codes])).all(axis=1))
+        return np.flatnonzero(~np.isnan(self.results).all(axis=1))
 
     @cached_property
     def samples(self) -> Samples:

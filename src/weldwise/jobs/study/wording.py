@@ -1,24 +1,12 @@
-"""Lists, settings and chances as they read in a sentence."""
+"""Settings and chances as they read in a sentence."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from weldwise.jobs.study.factors import CategoryFactor, Factor
 from weldwise.learn.frozen import Array
-
-
-def listing(items: Iterable[object], most: int = 12, separator: str = ", ") -> str:
-    texts = [str(item) for item in items]
-    more = f" and {len(texts) - most} more" if len(texts) > most else ""
-    return separator.join(texts[:most]) + more
-
-
-def rows_text(rows: Sequence[int] | Array) -> str:
-    """`row 4`, or `rows 4, 9-15`."""
-    runs = np.split(np.asarray(rows), np.flatnonzero(np.diff(rows) != 1) + 1)
-    spans = (f"{run[0]}-{run[-1]}" if len(run) > 1 else run[0] for run in runs)
-    return ("rows " if len(rows) > 1 else "row ") + listing(spans)
+from weldwise.wording import listed
 
 
 def value_text(factor: Factor, value: float) -> str:
@@ -29,7 +17,7 @@ def value_text(factor: Factor, value: float) -> str:
 
 def setting_text(factors: Sequence[Factor], row: Array) -> str:
     pairs = zip(factors, row, strict=True)
-    return listing(f"{f.header} = {value_text(f, value)}" for f, value in pairs if not np.isnan(value))
+    return listed(f"{f.header} = {value_text(f, value)}" for f, value in pairs if not np.isnan(value))
 
 
 def chance_text(chance: float) -> str:

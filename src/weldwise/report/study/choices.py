@@ -13,11 +13,12 @@ from weldwise.jobs.study.factors import NumericFactor
 from weldwise.jobs.study.predictions.effects import slice_through
 from weldwise.jobs.study.predictions.table import DOUBT
 from weldwise.jobs.study.settings import find_factor
-from weldwise.jobs.study.wording import chance_text, listing, setting_text, value_text
+from weldwise.jobs.study.wording import chance_text, setting_text, value_text
 from weldwise.report.figure import BLUE, INK, RED, Figure, line, points
 from weldwise.report.numbers import cell_text
 from weldwise.report.page import Block, Callout, Report, Section
 from weldwise.report.study.effects import Slices
+from weldwise.wording import listed
 
 _MOST_MAPS = 6
 
@@ -52,7 +53,7 @@ def settings_of(recommendation: Recommendation, row: int = 0) -> dict[str, str]:
 
 def answer_blocks(recommendation: Recommendation) -> Iterator[Block]:
     """The best setting and its alternatives side by side."""
-    yield f"Goals: {listing((goal.text for goal in recommendation.problem.goals.all), separator='; ')}."
+    yield f"Goals: {listed((goal.text for goal in recommendation.problem.goals.all), separator='; ')}."
     yield from (Callout(text, "bad") for text in recommendation.shortfalls)
     titles = [recommendation.title]
     titles += [f"alternative {number}" for number in range(1, min(len(recommendation.x), 3))]
@@ -153,7 +154,7 @@ def window_report(window: Window, over: Sequence[str] = ()) -> Report:
     problem = window.problem
     promise = (
         f"Anywhere inside these ranges, the chance that a weld meets "
-        f"{listing((spec.text for spec in problem.goals.specs), separator=' and ')} is {problem.chance:.0%} or more."
+        f"{listed((spec.text for spec in problem.goals.specs), separator=' and ')} is {problem.chance:.0%} or more."
     )
     legend = (
         f"Green: all specs hold with a chance of {problem.chance:.0%} or more. The box is the window, the star "

@@ -4,20 +4,21 @@ import pandas as pd
 
 from weldwise.jobs.study.study import Study
 from weldwise.jobs.study.surfaces import ResponseSurface, surfaces_of
-from weldwise.jobs.study.trust.findings import suspect_runs, verdicts
-from weldwise.jobs.study.wording import listing
+from weldwise.jobs.study.trust.findings import suspect_runs
 from weldwise.report.figure import BLUE, GREY, Figure
 from weldwise.report.page import Block, Callout, Report, Section
-from weldwise.report.study.validation import TONES, validation_figures
+from weldwise.report.study.validation import validation_figures, verdict_callouts
+from weldwise.wording import listed
 
 _MOST_BARS = 20
 
 
 def surface_report(study: Study) -> Report:
-    trust = [Callout(text, TONES[study.grades[header]]) for header, text in verdicts(study).items()]
     figures = [validation_figures(study, index) for index in range(len(study.trust))]
     sections = [
-        Section("Can it be trusted?", [*trust, *map(Callout, suspect_runs(study)), *figures]),
+        Section(
+            "Can it be trusted?", [*verdict_callouts(study), *map(Callout, suspect_runs(study)), *figures]
+        ),
         *surface_sections(study),
         Section("The data", study.trials.notes),
     ]
@@ -40,7 +41,7 @@ def _blocks(surface: ResponseSurface) -> list[Block]:
     ]
     if removed := surface.fitted.removed:
         blocks.append(
-            f"Removed as not significant, weakest first: {listing(map(surface.term_name, removed), 40)}. "
+            f"Removed as not significant, weakest first: {listed(map(surface.term_name, removed), 40)}. "
             "The p-values of the terms that remain look better for having been selected."
         )
     blocks += ["Analysis of variance, with each term adjusted for all the others:", surface.anova()]

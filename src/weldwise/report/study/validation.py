@@ -5,11 +5,17 @@ from typing import Literal
 import numpy as np
 
 from weldwise.jobs.study.study import Study
+from weldwise.jobs.study.trust.findings import verdicts
 from weldwise.learn.frozen import Array
 from weldwise.report.figure import GREY, RED, Figure, Trace, line, points
+from weldwise.report.page import Callout
 
 MOST_POINTS = 2000
 TONES: dict[str, Literal["good", "caution", "bad"]] = {"good": "good", "rough": "caution", "nothing": "bad"}
+
+
+def verdict_callouts(study: Study) -> list[Callout]:
+    return [Callout(text, TONES[study.grades[header]]) for header, text in verdicts(study).items()]
 
 
 def validation_figures(study: Study, response: int) -> list[Figure]:

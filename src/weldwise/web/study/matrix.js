@@ -103,12 +103,12 @@ export default {
         </div>
       </template>
     </div>`,
-  props: { factors: Array },
+  props: { factors: Array, lockedAtFirst: Array },
   emits: ["ready", "move", "settle", "lock", "show"],
   data() {
     return {
       frame: null, spans: {}, values: [], typing: {}, width: 0, asked: 0, answered: 0, drawn: 0, late: false,
-      locked: this.factors.map((factor) => factor.locked),
+      locked: [...this.lockedAtFirst],
       signs: { good: "✓", rough: "!", nothing: "✕" },
     };
   },
@@ -234,7 +234,9 @@ export default {
       };
     },
     slide(index, steps) {
-      const { low, high, step, origin, levels } = this.factors[index];
+      const { low, high, step, origin, levels, snaps } = this.factors[index];
+      // An end of the tested range may lie between two of the machine's steps.
+      if (snaps) steps = clamp(steps, Math.ceil(tidy((low - origin) / step)), Math.floor(tidy((high - origin) / step)));
       const value = clamp(tidy(origin + steps * step), low, high);
       this.set(index, levels ? levels[value] : value);
     },

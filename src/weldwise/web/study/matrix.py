@@ -32,16 +32,20 @@ class Matrix(ui.element, component="matrix.js"):
         toggled: Callable[[str, bool], object],
     ) -> None:
         super().__init__()
-        self.profiler, self.setting, self.shown = profiler, setting, shown
+        self.setting, self.shown = setting, shown
         self._drawing = asyncio.Lock()
         headers = profiler.trials.headers
-        self.props["factors"] = [
-            _factor(profiler, i) | {"locked": h in locked} for i, h in enumerate(headers)
-        ]
+        self.props["lockedAtFirst"] = [header in locked for header in headers]
+        self.use(profiler)
         self.on("ready", lambda: self.redraw(adopt=True))
         self.on("move", lambda event: self._move(*event.args))
         self.on("settle", lambda event: settled(dict(zip(headers, event.args, strict=True))))
         self.on("lock", lambda event: toggled(headers[event.args[0]], event.args[1]))
+
+    def use(self, profiler: Profiler) -> None:
+        """Take over its goals, and the machine's steps."""
+        self.profiler = profiler
+        self.props["factors"] = [_factor(profiler, index) for index in range(len(profiler.trials.factors))]
 
     def load(self, setting: Setting) -> None:
         self.setting = self.profiler.completed(setting)
@@ -92,9 +96,10 @@ def _factor(profiler: Profiler, index: int) -> dict[str, Any]:
     else:
         runs = np.unique(trials.x[trials.welded, index])
         runs = runs[np.isfinite(runs)]
-        axis = {"low": factor.low, "high": factor.high, "step": factor.resolution}
+        grid = profiler.stepped.get(index, factor)
+        axis = {"low": factor.low, "high": factor.high, "step": grid.resolution, "snaps": bool(grid.step)}
         axis |= {
-            "origin": factor.low if factor.step else 0,
+            "origin": grid.low if grid.step else 0,
             "runs": runs[:: len(runs) // _MOST_TICKS + 1].tolist(),
         }
     return {"header": factor.header, "blank": blank, **axis}

@@ -10,7 +10,7 @@ from weldwise.api.study.profiler import Profiler, Setting
 from weldwise.api.study.worksheet import typed_text
 from weldwise.jobs.study.decisions.optimum import Recommendation
 from weldwise.jobs.study.trust.findings import suspect_runs, verdicts
-from weldwise.jobs.study.wording import chance_text, listing
+from weldwise.jobs.study.wording import chance_text
 from weldwise.web.blocks import table
 from weldwise.web.shell import address
 from weldwise.web.study.goals import NO_GOALS, GoalsForm
@@ -30,6 +30,7 @@ from weldwise.web.widgets import (
     notes_list,
 )
 from weldwise.web.work import Place
+from weldwise.wording import listed
 
 _MOST_SHOWN = 6
 _LEGEND = "Each curve changes one factor. The band holds 90% of welds. Hatched means untested."
@@ -51,7 +52,7 @@ class _ProfilerPage:
             if study.grades[header] == "nothing":
                 callout(text, "bad")
         if notes := session.sheet.original.notes:
-            self._pointing_to_data(listing(notes, 3, separator="\n"), "plain")
+            self._pointing_to_data(listed(notes, 3, separator="\n"), "plain")
         with card():
             self._toolbar()
             self._matrix = Matrix(
@@ -66,7 +67,7 @@ class _ProfilerPage:
             self._optimum = Place()
         with ui.element().classes("halves"):
             with card("Goals"):
-                self._matrix.profiler = GoalsForm(session, self._use_goals).profiler
+                self._matrix.use(GoalsForm(session, self._use_goals).profiler)
             with card("Kept settings"):
                 self._kept = Place()
         self._data_used()
@@ -106,7 +107,7 @@ class _ProfilerPage:
 
     def _use_goals(self, profiler: Profiler) -> None:
         self._optimum.reset()
-        self._matrix.profiler = profiler
+        self._matrix.use(profiler)
         self._matrix.redraw()
         self._show_kept()
 
@@ -127,7 +128,7 @@ class _ProfilerPage:
             for text in best.shortfalls:
                 callout(text, "bad")
             if not best.shortfalls:
-                callout(f"Moved to the best setting for {listing(session.goals, separator='; ')}.", "good")
+                callout(f"Moved to the best setting for {listed(session.goals, separator='; ')}.", "good")
 
         if self._matrix.profiler.goals:
             self._optimum.start(

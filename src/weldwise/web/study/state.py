@@ -15,12 +15,14 @@ from pydantic import BaseModel
 from weldwise.api.loading import load_as
 from weldwise.api.study.analysis import MODEL_FILE
 from weldwise.api.study.fitting import fit
-from weldwise.api.study.worksheet import Corrections, Worksheet, typed_number, typed_text
+from weldwise.api.study.profiler import Profiler
+from weldwise.api.study.worksheet import Corrections, Worksheet, stored_table, typed_number, typed_text
 from weldwise.errors import ModelFileError
 from weldwise.feedback import track
 from weldwise.files.options import TableOptions
 from weldwise.files.tables import read_table
 from weldwise.jobs.study.study import Study
+from weldwise.web.transfer import is_model_file
 from weldwise.web.workspace import Project, State
 
 _fitting: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
@@ -86,7 +88,22 @@ StudyProject = Project[StudyState]
 
 def worksheet(project: StudyProject, state: StudyState) -> Worksheet:
     path = project.folder / state.file
+    if is_model_file(path):
+        return Worksheet(stored_table(load_as(Study, path).trials)[0], state.corrected)
     return Worksheet(replace(read_table(path, state.options), source=path.name), state.corrected)
+
+
+def adopt(project: StudyProject, study: Study) -> None:
+    """Make `study`, which is in the project's file, its model until the data is changed."""
+    trials, profiler = study.trials, Profiler(study)
+    stepped = (axis for axis in profiler.stepped.values() if axis.header not in trials.conditions)
+    steps = [f"{axis.header}={typed_text(axis.step)}" for axis in stepped if axis.header in trials.steps]
+    with project.editing() as state:
+        state.corrected.uses = stored_table(trials)[1]
+        state.model, state.written["steps"] = study.model, "\n".join(steps)
+        state.locked = dict.fromkeys(trials.conditions, True)
+        state.setting = dict(profiler.completed({}))
+        state.fitted = _fingerprint(worksheet(project, state), study.model)
 
 
 def saved_study(project: StudyProject, sheet: Worksheet, model: str) -> Study | None:

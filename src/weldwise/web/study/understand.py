@@ -8,17 +8,16 @@ from nicegui import ui
 from weldwise.api.study.analysis import analyze_study
 from weldwise.api.study.comparison import compare_trials
 from weldwise.jobs.study.factors import CategoryFactor
-from weldwise.jobs.study.trust.findings import verdicts
 from weldwise.learn.models import MODELS
 from weldwise.report.figure import Figure
 from weldwise.report.page import Report
 from weldwise.report.study.effects import Slices
-from weldwise.report.study.validation import TONES
+from weldwise.report.study.validation import verdict_callouts
 from weldwise.web.blocks import draw, draw_report
 from weldwise.web.study.session import Session, with_session
 from weldwise.web.study.state import StudyProject
 from weldwise.web.transfer import Downloads
-from weldwise.web.widgets import aside, button, callout, card, choice, line_up, tabs
+from weldwise.web.widgets import aside, button, card, choice, line_up, tabs
 from weldwise.web.work import Place
 
 _QUICK_METHODS = ["auto", "linear", "quadratic", "forest", "svr"]
@@ -30,8 +29,7 @@ def understand_page(project: StudyProject) -> None:
 
 def _show(session: Session) -> None:
     study = session.study
-    for header, text in verdicts(study).items():
-        callout(text, TONES[study.grades[header]])
+    draw(verdict_callouts(study))
 
     def show(report: Report) -> None:
         pages: dict[str, Any] = {

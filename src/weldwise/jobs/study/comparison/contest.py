@@ -11,13 +11,14 @@ import pandas as pd
 from weldwise.errors import InputError
 from weldwise.jobs.study.comparison.entrants import Protocol
 from weldwise.jobs.study.trials import Trials
-from weldwise.jobs.study.trust.judging import Trust, judge
-from weldwise.jobs.study.wording import listing
+from weldwise.jobs.study.trust.grades import Trust
+from weldwise.jobs.study.trust.judging import judge
 from weldwise.learn.contest import Heat, run_heats
 from weldwise.learn.frozen import Array
 from weldwise.learn.predictor import Forecast, Trainer
 from weldwise.learn.significance import corrected_t_test, holm, one_way_anova, paired_tests
 from weldwise.learn.validation import gather, r_squared, score
+from weldwise.wording import listed
 
 _SIGNIFICANT = 0.05
 
@@ -87,7 +88,7 @@ class Contest:
         ):
             if len(own := rows[rows["verdict"] == verdict]):
                 named = (f"{model} (R² {r2:.2f})" for model, r2 in zip(own["model"], own["r2"], strict=True))
-                text += f" {lead}: {listing(named if verdict == 'tied' else own['model'], 20)}."
+                text += f" {lead}: {listed(named if verdict == 'tied' else own['model'], 20)}."
         return grade, text
 
     def _response_table(self, response: int) -> pd.DataFrame:

@@ -13,9 +13,10 @@ from weldwise.jobs.study.goals.kinds import Aim, Goals, Spec
 from weldwise.jobs.study.goals.quantities import Classes, Known
 from weldwise.jobs.study.predictions.outlook import Outlook
 from weldwise.jobs.study.predictions.table import DOUBT, prediction_table
-from weldwise.jobs.study.wording import chance_text, listing, setting_text
+from weldwise.jobs.study.wording import chance_text, setting_text
 from weldwise.learn.frozen import Array
 from weldwise.learn.swarm import PAPER_001_SWARM
+from weldwise.wording import listed
 
 CHANCE, DESIRABILITY = "chance of meeting spec", "desirability"
 # An alternative may give up this much desirability or chance.
@@ -92,7 +93,7 @@ def goal_table(problem: Problem, x: Array) -> pd.DataFrame:
         table[DESIRABILITY] = goals.desirability(problem.progress(outlook))
     if specs := (*goals.specs, *_limits_of_aims(goals.aims, goals.specs)):
         table[CHANCE] = outlook.chance_of_all(specs)
-    missed = [listing(f"misses {goal.text}" for goal in row) for row in _missed_goals(problem, x)]
+    missed = [listed(f"misses {goal.text}" for goal in row) for row in _missed_goals(problem, x)]
     table[DOUBT] = ["; ".join(filter(None, pair)) for pair in zip(missed, doubts, strict=True)]
     return table
 
@@ -101,7 +102,7 @@ def require_learning(problem: Problem) -> None:
     modelled = [goal.quantity.header for goal in problem.goals.all if not isinstance(goal.quantity, Known)]
     if modelled and not any(map(problem.is_learned, modelled)):
         raise NothingLearnedError(
-            f"No setting is recommended, because nothing was learned about {listing(dict.fromkeys(modelled))}: "
+            f"No setting is recommended, because nothing was learned about {listed(dict.fromkeys(modelled))}: "
             "on unseen welds the model does not clearly beat the average. Check for mistyped results and missing "
             "factors. 'weldwise compare' shows whether a simpler model does better, and 'weldwise suggest' "
             "proposes more trials."
@@ -149,12 +150,12 @@ def _shortfalls(problem: Problem, x: Array) -> Iterator[str]:
             yield f"Do not rely on this setting for {goal.text!r}: nothing was learned about that response."
     blocking = _missed_goals(problem, x)[0]
     if blocking:
-        reached = listing((_reached(goal, outlook) for goal in blocking), separator="; ")
+        reached = listed((_reached(goal, outlook) for goal in blocking), separator="; ")
         together = (
             " together with the other goals" if all(_reachable(problem, goal) for goal in blocking) else ""
         )
         yield (
-            f"No supported setting is expected to meet {listing(repr(goal.text) for goal in blocking)}{together}. "
+            f"No supported setting is expected to meet {listed(repr(goal.text) for goal in blocking)}{together}. "
             f"The nearest setting is shown: {reached}. Relax the goal, or weld trials over wider ranges."
         )
     elif goals.specs and (chance := outlook.chance_of_all(goals.specs)[0]) < problem.chance - 0.01:

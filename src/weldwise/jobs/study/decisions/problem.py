@@ -20,8 +20,9 @@ from weldwise.jobs.study.settings import find_factor, parse_assignment, split_as
 from weldwise.jobs.study.study import Study
 from weldwise.jobs.study.trials import Trials
 from weldwise.jobs.study.trust.support import Support, blank_warning
-from weldwise.jobs.study.wording import listing, value_text
+from weldwise.jobs.study.wording import value_text
 from weldwise.learn.frozen import Array
+from weldwise.wording import listed
 
 # A score's tier says what a setting has achieved; the part between 0 and 1 ranks it within its tier.
 UNSUPPORTED, MISSES_SPEC, UNSURE_OF_SPEC, PAST_AN_AIM, DESIRABLE = -8.0, -6.0, -4.0, -2.0, 0.0
@@ -123,7 +124,7 @@ class Problem:
             elif value == trials.conditions[factor.header]:
                 yield f"{start} is held at {value_text(factor, value)}. Change it with --fix, or free it with --range."
         if self.space.unrecorded:
-            names = listing(trials.headers[index] for index in self.space.unrecorded)
+            names = listed(trials.headers[index] for index in self.space.unrecorded)
             yield f"Left open, as most trials do not record them: {names}. Free one with --range."
         if self.blanks is None:
             yield from blank_warning(trials)

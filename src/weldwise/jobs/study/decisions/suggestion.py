@@ -11,9 +11,9 @@ from weldwise.jobs.study.decisions.search import distinct, search
 from weldwise.jobs.study.decisions.space import Choice, Space
 from weldwise.jobs.study.decisions.utility import utility
 from weldwise.jobs.study.goals.quantities import Known
-from weldwise.jobs.study.wording import listing
 from weldwise.learn.frozen import Array
 from weldwise.learn.groups import distinct_rows, equal_rows
+from weldwise.wording import counted, listed
 
 MAX_COUNT, MAX_PENDING = 100, 500
 _SCREENING_TRUTHS, _TRUTHS, _SHORTLIST, _RIVALS, _MOST_RUNS = 64, 1024, 150, 60, 2000
@@ -91,7 +91,7 @@ def _competing(problem: Problem, x: Array) -> Array:
 def _new(problem: Problem, ranked: Array, taken: Array) -> Array:
     """The rows of `ranked` that are not `taken`."""
     if not len(ranked):
-        limits = listing(repr(spec.text) for spec in problem.goals.specs if isinstance(spec.quantity, Known))
+        limits = listed(repr(spec.text) for spec in problem.goals.specs if isinstance(spec.quantity, Known))
         needs = [f"meets {limits}"] if limits else []
         needs += ["is clear of the welds with blank results"] if problem.study.trials.blank.any() else []
         raise InputError(f"No setting in these ranges {' and '.join(needs)}. Change --range or the goal.")
@@ -109,8 +109,8 @@ def _shortlist(space: Space, ranked: Array, planned: Array, made: Array, count: 
             break
     if len(chosen) < count:
         raise InputError(
-            f"Only {len(chosen)} allowed setting(s) are neither welded nor pending, so {count} cannot be "
-            "proposed. Ask for fewer, or allow wider ranges or finer steps."
+            f"Besides those welded or pending, the limits allow only {counted(len(chosen), 'setting')}, so {count} "
+            "cannot be proposed. Ask for fewer, or allow wider ranges or finer steps."
         )
     return new[chosen]
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import fields, replace
 
 from weldwise.errors import InputError
-from weldwise.feedback import Listener, listening
+from weldwise.feedback import Silent, listening
 from weldwise.jobs.study.designs import classical
 from weldwise.jobs.study.designs.filling import space_filling
 from weldwise.jobs.study.designs.optimal import optimal
@@ -68,12 +68,7 @@ def _choose(request: Request) -> tuple[str, str]:
 
 def _suits(kind: str, request: Request, *, most: int = _USUAL_MOST_RUNS) -> bool:
     """Whether the kind exists for these factors, and uses most of the runs allowed."""
-    with suppress(InputError), listening(_Silence()):
+    with suppress(InputError), listening(Silent()):
         runs = len(make_plan(kind, request).x)
         return runs >= _LEAST_USED * request.runs if request.runs else runs <= most
     return False
-
-
-class _Silence(Listener):
-    def note(self, text: str) -> None:
-        """A design that is only tried has nothing to tell."""

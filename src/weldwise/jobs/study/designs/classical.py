@@ -8,6 +8,7 @@ from weldwise.errors import InputError
 from weldwise.feedback import note
 from weldwise.jobs.study.designs.request import Plan, Request, check_size, grid
 from weldwise.learn.frozen import Array
+from weldwise.wording import counted
 
 _RESOLUTIONS = {
     3: "resolution III: a factor's effect can be mistaken for the interaction of two others",
@@ -138,7 +139,7 @@ def _copies(request: Request, columns: Array) -> int:
 def _needed(columns: Array, least: int, design: str, sort: str) -> int:
     if columns.sum() < least:
         raise InputError(
-            f"{design} needs at least {least} {sort} factor{'s' * (least > 1)}, and has {columns.sum()}. "
+            f"{design} needs at least {counted(least, sort + ' factor')}, and has {columns.sum()}. "
             "A numeric factor is written like 130..170 and has three settings or more. "
             "Use the kind `factorial` or `optimal`."
         )

@@ -11,12 +11,10 @@ from weldwise.files.columns import name_key
 from weldwise.jobs.study.designs.constraints import level_values
 from weldwise.jobs.study.designs.request import MAX_FACTORS
 from weldwise.jobs.study.factors import CategoryFactor, Factor
-from weldwise.jobs.study.intake.roles import RESULT_MARK, plain_header
+from weldwise.jobs.study.intake.roles import RESULT_MARK, SHEET_BOOKKEEPING, plain_header
 from weldwise.jobs.study.intake.sufficiency import MAX_LEVELS
 from weldwise.jobs.study.trials import level_names
 from weldwise.learn.frozen import Array
-
-_BOOKKEEPING = ("run", "block", "std order", "point type", "notes")
 
 
 def check_columns(factors: Sequence[Factor], results: Sequence[str]) -> None:
@@ -25,7 +23,7 @@ def check_columns(factors: Sequence[Factor], results: Sequence[str]) -> None:
         raise InputError("Name a factor to vary, as in --factor 'current (A)=130..170:5'.")
     if len(factors) > MAX_FACTORS or sum(levels) > MAX_LEVELS:
         raise LimitError(f"A design takes at most {MAX_FACTORS} factors with {MAX_LEVELS} categories in all.")
-    taken = set(map(name_key, _BOOKKEEPING))
+    taken = set(map(name_key, SHEET_BOOKKEEPING))
     for header in [*(factor.header for factor in factors), *results]:
         if not header or name_key(header) in taken or plain_header(header) != header:
             raise InputError(

@@ -6,8 +6,8 @@ import numpy as np
 
 from weldwise.jobs.study.intake.roles import Role, plain_header
 from weldwise.jobs.study.trials import Trials
-from weldwise.jobs.study.wording import listing, rows_text
 from weldwise.learn.frozen import Array
+from weldwise.wording import counted, listed, rows_text
 
 
 def account(trials: Trials, roles: Sequence[Role], unset_rows: Array) -> Iterator[str]:
@@ -17,7 +17,7 @@ def account(trials: Trials, roles: Sequence[Role], unset_rows: Array) -> Iterato
         if role.role not in ("factor", "response", "group"):
             left_out.setdefault(role.reason, []).append(plain_header(role.header))
     for reason, headers in left_out.items():
-        yield f"Not used ({reason}): {listing(headers).removesuffix('.')}."
+        yield f"Not used ({reason}): {listed(headers).removesuffix('.')}."
     yield from _rows(trials, unset_rows)
     yield from _gaps(trials)
 
@@ -39,9 +39,14 @@ def _gaps(trials: Trials) -> Iterator[str]:
         (trials.headers, trials.x, "Factors with gaps, whose rows are still used"),
     ):
         counts = np.isnan(values[trials.welded]).sum(axis=0)
-        gaps = [f"{header} in {count} row(s)" for header, count in zip(headers, counts, strict=True) if count]
+        gaps = [
+            f"{header} in {counted(count, 'row')}"
+            for header, count in zip(headers, counts, strict=True)
+            if count
+        ]
         if gaps:
-            yield f"{treatment}: {listing(gaps, 6)}."
+            yield f"{treatment}: {listed(gaps, 6)}."
     for response, codes in zip(trials.classes, trials.class_codes.T, strict=True):
         if count := np.isnan(codes).sum():
-            yield f"{response.header} is blank in {count} row(s), read as not inspected. For no finding, type none."
+            rows = counted(count, "row")
+            yield f"{response.header} is blank in {rows}, read as not inspected. For no finding, type none."

@@ -18,7 +18,7 @@ from weldwise.welding.units import split_header
 # A run sheet marks its result columns, so that it can be read back without options.
 RESULT_MARK = "result:"
 MIN_ROWS = 8
-_SHEET_BOOKKEEPING = {"run", "block", "std order", "point type", "notes"}
+SHEET_BOOKKEEPING = {"run", "block", "std order", "point type", "notes"}
 
 RoleName = Literal["factor", "response", "group", "result", "identifier", "unused", "unclear"]
 
@@ -168,7 +168,7 @@ def _set_aside(column: _Column, is_run_sheet: bool) -> Role | None:
         return Role(header, "result", "another result")
     if column.distinct < 2:
         return Role(header, "unused", "the same in every row" if column.distinct else "empty")
-    planned = is_run_sheet and not column.after_results and header.casefold() not in _SHEET_BOOKKEEPING
+    planned = is_run_sheet and not column.after_results and header.casefold() not in SHEET_BOOKKEEPING
     if said in ("identifier", "bookkeeping") and not (planned and column.has_levels):
         return Role(header, "identifier" if said == "identifier" else "unused", "bookkeeping")
     if not planned and column.is_text and not column.has_levels and said != "setting":

@@ -6,8 +6,10 @@ import numpy as np
 
 from weldwise.errors import InputError, LimitError
 from weldwise.files.tables import Table
+from weldwise.jobs.study.intake.one_category import require_more_than_a_category
 from weldwise.jobs.study.intake.roles import MIN_ROWS, Role, headers_with, plain_header
 from weldwise.jobs.study.trials import Trials
+from weldwise.wording import counted
 
 MIN_SETTINGS, MIN_GROUPS = 4, 3
 MAX_ROWS, MAX_FACTORS, MAX_RESPONSES, MAX_LEVELS, MAX_CLASSES = 1_000_000, 200, 50, 200, 12
@@ -34,8 +36,8 @@ def check_table(table: Table, roles: Sequence[Role]) -> None:
 
 
 def check_trials(trials: Trials) -> None:
-    headers = [*trials.responses, *(response.header for response in trials.classes)]
-    for header, values in zip(headers, np.hstack([trials.y, trials.class_codes]).T, strict=True):
+    require_more_than_a_category(trials)
+    for header, values in zip(trials.response_headers, trials.results.T, strict=True):
         known = ~np.isnan(values)
         _check_count(trials.source, header, known.sum())
         settings, groups = (len(np.unique(labels[known])) for labels in (trials.replicates, trials.groups))
@@ -46,8 +48,9 @@ def check_trials(trials: Trials) -> None:
             )
         if groups < MIN_GROUPS:
             raise InputError(
-                f"{trials.source}: --group leaves {groups} independent group(s) for {header!r}, as groups that "
-                f"share a setting stay together. At least {MIN_GROUPS} are needed. Use a finer column, or none."
+                f"{trials.source}: --group leaves {counted(groups, 'independent group')} for {header!r}, as "
+                f"groups that share a setting stay together. At least {MIN_GROUPS} are needed. "
+                "Use a finer column, or none."
             )
 
 

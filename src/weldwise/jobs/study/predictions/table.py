@@ -9,9 +9,9 @@ from weldwise.feedback import track
 from weldwise.jobs.study.predictions.outlook import Outlook, Variation
 from weldwise.jobs.study.study import Study
 from weldwise.jobs.study.trials import decode, level_names
-from weldwise.jobs.study.wording import listing
 from weldwise.learn.frozen import Array
 from weldwise.learn.groups import equal_rows
+from weldwise.wording import listed
 
 DOUBT = "caution"
 _CHUNK = 4000
@@ -69,7 +69,7 @@ def _doubts(study: Study, x: Array, variation: Variation) -> list[str]:
     unexpected = varied & ~np.isin(trials.headers, list(trials.conditions))
     blanks = [""] * len(x)
     for row in np.flatnonzero(unexpected.any(axis=1)):
-        blanks[row] = f"no value for {listing(np.array(trials.headers)[unexpected[row]], 3)}"
+        blanks[row] = f"no value for {listed(np.array(trials.headers)[unexpected[row]], 3)}"
     unlearned = [header for header, grade in study.grades.items() if grade == "nothing"]
-    always = f"nothing was learned about {listing(unlearned)}" if unlearned else ""
+    always = f"nothing was learned about {listed(unlearned)}" if unlearned else ""
     return ["; ".join(filter(None, (*doubts, always))) for doubts in zip(marks, blanks, strict=True)]

@@ -18,9 +18,9 @@ from weldwise.jobs.study.predictions.table import DOUBT, prediction_table
 from weldwise.jobs.study.settings import read_column
 from weldwise.jobs.study.study import Study
 from weldwise.jobs.study.trials import Trials, decode, level_names
-from weldwise.jobs.study.wording import listing
 from weldwise.learn.frozen import Array
 from weldwise.learn.groups import equal_rows, join_groups
+from weldwise.wording import listed
 
 DEVIATION, INSIDE, IN_SPEC = "deviation (%)", "inside", "meets spec"
 _OLD = "already in the model"
@@ -34,7 +34,7 @@ def new_results(trials: Trials, table: Table) -> dict[str, Array]:
     levels = dict.fromkeys(trials.responses, ()) | {each.header: each.levels for each in trials.classes}
     found = {h: read_column(table, h, levels[h]) for h in levels if matching_header(table, h)}
     if all(np.isnan(values).all() for values in found.values()):
-        raise InputError(f"{table.source} has no measured results. Fill in a column for {listing(levels)}.")
+        raise InputError(f"{table.source} has no measured results. Fill in a column for {listed(levels)}.")
     return {h: level_names(levels[h], values) if levels[h] else values for h, values in found.items()}
 
 
@@ -78,9 +78,7 @@ def compare_results(
             ]
             part["chance"], part[INSIDE] = chances, np.array(chances) >= 1 - level
         parts.append(part.assign(**{DOUBT: predictions[DOUBT]})[pd.notna(measured)])
-    table = pd.concat(
-        parts,
-    ).sort_index(kind="stable")
+    table = pd.concat(parts).sort_index(kind="stable")
     return table[[*table.columns.drop([INSIDE, DOUBT]), INSIDE, DOUBT]]
 
 
@@ -130,8 +128,7 @@ def with_new_welds(trials: Trials, x: Array, results: dict[str, Array], source: 
     new = new[new[list(results)].notna().any(axis=1)]
     new.index = trials.rows.max() + 1 + np.arange(len(new))
     table = Table(source=f"{trials.source} and {source}", frame=pd.concat([trials.frame(), new]), notes=())
-    responses = [*trials.responses, *(each.header for each in trials.classes)]
-    joined = read_trials(table, responses=responses, factors=trials.headers)
+    joined = read_trials(table, responses=trials.response_headers, factors=trials.headers)
     old, added = len(trials.rows), len(joined.rows) - len(trials.rows)
 
     def continued(numbers: Array) -> Array:

@@ -7,12 +7,17 @@ import numpy as np
 from weldwise.jobs.study.factors import CategoryFactor
 from weldwise.jobs.study.study import Study
 from weldwise.jobs.study.trials import Trials
-from weldwise.jobs.study.trust.judging import ClassTrust, Trust
+from weldwise.jobs.study.trust.grades import ClassTrust, Trust
 from weldwise.jobs.study.trust.region import usual_range
 from weldwise.welding.units import split_header
 
 _MOST_SUSPECTS = 6
 _NOTHING = "Nothing was learned about {header}: on unseen welds the model does not clearly beat {baseline} ({score})."
+
+
+def findings(study: Study) -> list[str]:
+    """All that a user must hear about a newly fitted study."""
+    return [*verdicts(study).values(), *suspect_runs(study)]
 
 
 def verdicts(study: Study) -> dict[str, str]:

@@ -6,9 +6,10 @@ import numpy as np
 
 from weldwise.jobs.study.trials import Trials, spread_sample
 from weldwise.jobs.study.trust.region import Region, nearest_distance
-from weldwise.jobs.study.wording import listing, rows_text, setting_text
+from weldwise.jobs.study.wording import setting_text
 from weldwise.learn.frozen import Array
 from weldwise.learn.groups import distinct_rows, equal_rows
+from weldwise.wording import counted, listed, rows_text
 
 _COVER_CASES, _ENOUGH_COVER = 8, 0.75
 
@@ -20,7 +21,7 @@ class Support:
     """
 
     def __init__(self, trials: Trials, judged: Array, doubted: Array) -> None:
-        measured = np.packbits(~np.isnan(np.hstack([trials.y, trials.class_codes])).T, axis=1)
+        measured = np.packbits(~np.isnan(trials.results).T, axis=1)
         row_sets = [
             np.flatnonzero(np.unpackbits(bits)) for bits in {b.tobytes(): b for b in measured}.values()
         ]
@@ -96,12 +97,13 @@ def blank_warning(trials: Trials) -> Iterator[str]:
             f"{setting_text(trials.factors, trials.set_values[m[0]])} ({rows_text(trials.rows[m])})"
             for m in members
         )
-        where = listing(named, separator="; ")
+        where = listed(named, separator="; ")
     else:
         where = rows_text(trials.rows[rows])
     yield (
-        f"Results are mostly blank at {settings.max() + 1} setting(s): {where}. Those welds may have failed, so "
-        "nothing near them is recommended. Confirm that with --blanks failed, or lift it with --blanks untested."
+        f"Results are mostly blank at {counted(settings.max() + 1, 'setting')}: {where}. "
+        "Those welds may have failed, so nothing near them is recommended. "
+        "Confirm that with --blanks failed, or lift it with --blanks untested."
     )
 
 

@@ -1,25 +1,31 @@
 """The trials themselves: a summary of each column, and their correlations."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
 from weldwise.jobs.study.trials import Trials
-from weldwise.jobs.study.wording import listing
 from weldwise.report.figure import BLUE, ORANGE, Figure
+from weldwise.report.page import Section
+from weldwise.report.study.analysis import Analysis
+from weldwise.wording import listed
 
 _CORRELATION_ROWS = 20_000
 
 
-def data_summary(trials: Trials) -> pd.DataFrame:
-    records = []
+def sections(analysis: Analysis) -> Iterator[Section]:
+    trials = analysis.study.trials
+    yield Section("The data", [*trials.notes, _summary(trials), _correlations(trials)])
+
+
+def _summary(trials: Trials) -> pd.DataFrame:
+    records, roles = (
+        [],
+        dict.fromkeys(trials.headers, "factor") | dict.fromkeys(trials.conditions, "condition"),
+    )
     for header, column in trials.frame().iloc[trials.welded].items():
-        role = (
-            "condition"
-            if header in trials.conditions
-            else "factor"
-            if header in trials.headers
-            else "response"
-        )
+        role = roles.get(str(header), "response")
         record = {"column": header, "role": role, "rows": column.count(), "distinct": column.nunique()}
         if column.dtype.kind == "f":
             record |= {
@@ -29,13 +35,13 @@ def data_summary(trials: Trials) -> pd.DataFrame:
                 "std dev": column.std(),
             }
         else:
-            record["categories"] = listing(sorted(column.dropna().unique()), 6)
+            record["categories"] = listed(sorted(column.dropna().unique()), 6)
         records.append(record)
     table = pd.DataFrame(records)
     return table[sorted(table.columns, key=lambda name: name == "categories")]
 
 
-def correlation_figures(trials: Trials) -> list[Figure]:
+def _correlations(trials: Trials) -> list[Figure]:
     rows = trials.welded[:: -(-len(trials.welded) // _CORRELATION_ROWS)]
     matrix = trials.frame().iloc[rows].select_dtypes("number").corr(min_periods=5)
     if len(matrix) < 2:
