@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import weldwise
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
 
 
 def test_a_study_opens_as_it_is_and_keeps_its_steps_and_groups(user, examples, tmp_path):

@@ -6,6 +6,7 @@ from typing import Any
 # Each public name with its module. None marks a name that is itself a module, such as `weldwise.spot`.
 PUBLIC: dict[str, str | None] = {
     "load": "loading",
+    "TableOptions": "study.inputs",
     "Regressor": "study.regressor",
     "inspect": "inspection",
     "design": "study.planning",
