@@ -5,7 +5,7 @@ import pytest
 
 from weldwise.errors import InputError
 from weldwise.files.tables import read_table
-from weldwise.files.writing import csv_text, write_table
+from weldwise.files.writing import csv_text, write_batches, write_table
 
 LABELS = ["=SUM(A1)", "+cmd", "-2+3", "@x", "'=quoted", "<b>", "+", "http://a.example"]
 FRAME = pd.DataFrame({"=label": LABELS, "focus (µm)": np.arange(8) - 2.5})
@@ -29,6 +29,29 @@ def test_formula_like_text_reads_back_the_same(tmp_path):
     write_table(FRAME, tmp_path / "a.csv")
     assert (tmp_path / "a.csv").read_bytes().startswith(b"\xef\xbb\xbf'=label")
     pd.testing.assert_frame_equal(read_table(tmp_path / "a.csv").frame.reset_index(drop=True), FRAME)
+
+
+@pytest.mark.parametrize("write", [write_table, lambda frame, path: write_batches(iter([frame]), path)])
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.parquet"])
+def test_a_table_replaces_its_own_kind_only(tmp_path, name, write):
+    path = tmp_path / name
+    for frame in (FRAME[:0], FRAME, FRAME[:3]):
+        write(frame, path)
+    for other in (FRAME.assign(more=1), FRAME[["=label"]]):
+        with pytest.raises(InputError, match="holds another table"):
+            write(other, path)
+    assert len(read_table(path).frame) == 3
+    path.write_text("my notes")
+    with pytest.raises(InputError, match="holds another table"):
+        write(FRAME, path)
+
+
+def test_a_workbook_that_has_gained_a_sheet_is_kept(tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        for sheet in ("results", "mine"):
+            FRAME[["focus (µm)"]].to_excel(book, sheet_name=sheet, index=False)
+    with pytest.raises(InputError, match="holds another table"):
+        write_table(FRAME[["focus (µm)"]], tmp_path / "a.xlsx")
 
 
 def test_an_unknown_suffix_writes_nothing(tmp_path):

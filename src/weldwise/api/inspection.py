@@ -10,10 +10,11 @@ from weldwise.api.loading import load
 from weldwise.errors import InputError, LimitError
 from weldwise.files.options import RecordingOptions, TableOptions
 from weldwise.files.recordings import read_recordings
+from weldwise.files.recordings.formats import format_of
 from weldwise.files.recordings.formats.tabular import holds_signals
-from weldwise.files.recordings.reading import format_of
 from weldwise.files.tables import Table, TableSource, read_table
-from weldwise.files.thermograms import READERS, Camera, open_thermogram
+from weldwise.files.thermograms import Camera, holds_frames, open_thermogram
+from weldwise.files.thermograms.formats import format_of as frame_format
 from weldwise.jobs.model import JobModel
 from weldwise.report.inspection import Inspection, of_frames, of_model, of_signals, of_table
 
@@ -45,7 +46,7 @@ def inspect(
     def frames() -> Inspection:
         with open_thermogram(name, camera) as thermogram:
             is_picture = min(thermogram.shape) >= _SMALLEST_FRAME
-            if kind is None and not is_picture and Path(name).suffix.lower() in (".csv", ".txt"):
+            if kind is None and not is_picture and frame_format(name) == "text":
                 raise InputError(f"{name} is too small for a frame.")
             return of_frames(thermogram, name)
 
@@ -64,11 +65,7 @@ def inspect(
         raise
     except InputError:
         # Cameras and recorders share their formats.
-        if (
-            kind is None
-            and kind_meant != "frames"
-            and (Path(name).is_dir() or Path(name).suffix.lower() in READERS)
-        ):
+        if kind is None and kind_meant != "frames" and (Path(name).is_dir() or frame_format(name)):
             with suppress(InputError):
                 return frames()
         raise
@@ -77,12 +74,11 @@ def inspect(
 def _likeliest(source: TableSource, options: RecordingOptions) -> str:
     assert not isinstance(source, Table)
     if not isinstance(source, pd.DataFrame):
-        suffix = Path(source).suffix.lower()
-        if suffix == ".weld":
+        if Path(source).suffix.lower() == ".weld":
             return "model"
         if Path(source).is_dir() or format_of(source) != "tabular":
             return "signals"
-        if READERS.get(suffix, "text") != "text":
+        if holds_frames(source):
             return "frames"
     if options.channels or options.factors or options.rate_hz or options.weld_column:
         return "signals"

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from weldwise.cli.flags import option
 from weldwise.cli.output import AsJson, show
 from weldwise.cli.reading import RecordingOptions, reading_options
 from weldwise.cli.study_options import Factors, Groups, Responses
@@ -20,15 +21,13 @@ def inspect(
         str, typer.Argument(metavar="FILE", help="A table, signals, infrared frames or a model.")
     ],
     kind: Annotated[
-        str | None,
-        typer.Option("--as", metavar="KIND", help="table, signals, frames or model. Found unasked."),
+        str | None, option("--as", "KIND", "table, signals, frames or model. Found unasked.")
     ] = None,
     response: Responses = None,
     factor: Factors = None,
     group: Groups = None,
     scale: Annotated[
-        float | None,
-        typer.Option("--scale", metavar="FACTOR", help="Degrees per count, for infrared frames."),
+        float | None, option("--scale", "FACTOR", "Degrees per count, for infrared frames.")
     ] = None,
     as_json: AsJson = False,
     recording_options: RecordingOptions | None = None,

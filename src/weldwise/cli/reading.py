@@ -5,37 +5,37 @@ import inspect
 from collections.abc import Callable
 from typing import Annotated, Any
 
-import typer
-
-from weldwise.cli.flags import with_flags
+from weldwise.cli.flags import Texts, option, pairs, with_flags
 from weldwise.errors import InputError
 from weldwise.files.options import RecordingOptions, TableOptions
 
-__all__ = ["RecordingOptions", "TableOptions", "pairs", "reading_options"]
-
-
-def _option(kind: Any, flag: str, metavar: str, text: str) -> Any:
-    return Annotated[kind | None, typer.Option(flag, metavar=metavar, help=text, show_default=False)]
+__all__ = ["RecordingOptions", "TableOptions", "reading_options"]
 
 
 _TABLE_FLAGS = {
-    "sheet": _option(str, "--sheet", "NAME", "The workbook's sheet, by name or number."),
-    "header_row": _option(int, "--header-row", "ROW", "The row that holds the headers."),
-    "headers": _option(str, "--headers", "A,B,...", "Headers for a table that has none."),
-    "decimal": _option(str, "--decimal", "MARK", "The decimal mark: . or ,"),
-    "separator": _option(str, "--separator", "SIGN", "What parts the columns: a character, tab or space."),
-    "encoding": _option(str, "--encoding", "NAME", "The text encoding, such as cp1250."),
-    "missing": _option(list[str], "--missing", "VALUE", "A value that stands for a gap. May repeat."),
+    "sheet": Annotated[str | None, option("--sheet", "NAME", "The workbook's sheet, by name or number.")],
+    "header_row": Annotated[int | None, option("--header-row", "ROW", "The row that holds the headers.")],
+    "headers": Annotated[str | None, option("--headers", "A,B,...", "Headers for a table that has none.")],
+    "decimal": Annotated[str | None, option("--decimal", "MARK", "The decimal mark: . or ,")],
+    "separator": Annotated[
+        str | None, option("--separator", "SIGN", "What parts the columns: a character, tab or space.")
+    ],
+    "encoding": Annotated[str | None, option("--encoding", "NAME", "The text encoding, such as cp1250.")],
+    "missing": Annotated[Texts, option("--missing", "VALUE", "A value that stands for a gap. May repeat.")],
 }
 _RECORDING_FLAGS = {
-    "channel": _option(
-        list[str], "--channel", "HEADER=NAME", "A channel to read, such as 'current (kA)=CH1'. May repeat."
-    ),
-    "probe": _option(
-        list[str], "--probe", "NAME=FACTOR", "A factor to multiply a channel by, such as CH1=10. May repeat."
-    ),
-    "rate": _option(float, "--rate", "HZ", "Samples per second, for a file without times."),
-    "weld_column": _option(str, "--weld-column", "COLUMN", "The column of signals that names the weld."),
+    "channel": Annotated[
+        Texts,
+        option("--channel", "HEADER=NAME", "A channel to read, such as 'current (kA)=CH1'. May repeat."),
+    ],
+    "probe": Annotated[
+        Texts,
+        option("--probe", "NAME=FACTOR", "A factor to multiply a channel by, such as CH1=10. May repeat."),
+    ],
+    "rate": Annotated[float | None, option("--rate", "HZ", "Samples per second, for a file without times.")],
+    "weld_column": Annotated[
+        str | None, option("--weld-column", "COLUMN", "The column of signals that names the weld.")
+    ],
 }
 
 
@@ -66,15 +66,15 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_flags(run, prefixed, instead_of=("table_options", "recording_options"))
 
 
-def _table_options(headers: str | None, missing: list[str] | None, **others: Any) -> TableOptions:
+def _table_options(headers: str | None, missing: Texts, **others: Any) -> TableOptions:
     names = tuple(name.strip() for name in headers.split(",")) if headers else ()
     return TableOptions(headers=names, missing=tuple(missing or ()), **others)
 
 
 def _recording_options(
     table: TableOptions,
-    channel: list[str] | None,
-    probe: list[str] | None,
+    channel: Texts,
+    probe: Texts,
     rate: float | None,
     weld_column: str | None,
 ) -> RecordingOptions:
@@ -88,15 +88,3 @@ def _recording_options(
     return RecordingOptions(
         channels=channels, factors=factors, rate_hz=rate, weld_column=weld_column, table=table
     )
-
-
-def pairs(texts: list[str] | None, flag: str, example: str) -> dict[str, str]:
-    found = {}
-    for text in texts or ():
-        left, _, right = (part.strip() for part in text.partition("="))
-        if not left or not right:
-            raise InputError(f"{flag} {text!r} is not understood. Write it like {flag} '{example}'.")
-        if left in found:
-            raise InputError(f"{flag} names {left!r} twice. Give it once.")
-        found[left] = right
-    return found

@@ -12,6 +12,7 @@ from weldwise.feedback import note
 from weldwise.files.tables.categories import label_key
 from weldwise.files.tables.table import Table
 from weldwise.welding.units import convert, is_unit, split_header
+from weldwise.wording import listed
 
 __all__ = ["column_as", "find_column", "label_key", "labels", "matching_header", "name_key", "numbers"]
 
@@ -111,8 +112,8 @@ def _same_unit(first: str | None, second: str | None) -> bool:
         return False
 
 
-def _listed(headers: list[str], most: int = 40) -> str:
-    return ", ".join(map(repr, headers[:most])) + (", ..." if len(headers) > most else "")
+def _listed(headers: list[str]) -> str:
+    return listed(map(repr, headers), 40)
 
 
 def _no_number(table: Table, header: str, cells: pd.Series) -> InputError:

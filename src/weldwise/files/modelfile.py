@@ -12,6 +12,7 @@ import numpy as np
 from weldwise.errors import ModelFileError
 from weldwise.files import limits
 from weldwise.files.atomic import PathLike, protect_other_kinds, replacing
+from weldwise.files.containers import plain_array, unpacked_bytes
 
 FORMAT_VERSION = 1
 _MANIFEST = "model.json"
@@ -68,7 +69,7 @@ def damaged(path: PathLike) -> ModelFileError:
 
 def _check_size(archive: zipfile.ZipFile, path: PathLike) -> None:
     for size, limit in (
-        (sum(entry.file_size for entry in archive.filelist), limits.MODEL_BYTES),
+        (unpacked_bytes(archive), limits.MODEL_BYTES),
         (archive.getinfo(_MANIFEST).file_size, limits.MODEL_JSON_BYTES),
     ):
         if size > limit:
@@ -86,7 +87,7 @@ def _checked_manifest(archive: zipfile.ZipFile, text: bytes) -> dict[str, Any]:
         content = archive.read(node[_PART])
         checksum.update(content)
         is_array = node[_PART].endswith(".npy")
-        return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False) if is_array else content
+        return plain_array(io.BytesIO(content)) if is_array else content
 
     manifest = json.loads(text, object_hook=load)
     checksum.update(text)

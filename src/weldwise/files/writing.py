@@ -5,14 +5,17 @@ import io
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
 
 from weldwise.errors import InputError, LimitError
 from weldwise.files.atomic import PathLike, replacing
+from weldwise.files.opening import open_binary, parsing
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _HARMLESS = re.compile(r"[+-]+|[+-]\d*\.?\d+(?:[eE][+-]?\d+)?")
@@ -32,6 +35,7 @@ def write_table(frame: pd.DataFrame, path: PathLike) -> None:
     """Write a `.csv`, `.xlsx` or `.parquet` file, whole or not at all."""
     writers = {".csv": _write_csv, ".xlsx": _write_workbook, ".parquet": _write_parquet}
     write = writers[table_suffix(path)]
+    _protect_other_tables(path, frame)
     with replacing(path) as scratch:
         write(frame, scratch)
 
@@ -50,6 +54,7 @@ def write_batches(frames: Iterator[pd.DataFrame], path: PathLike) -> None:
     if (suffix := table_suffix(path)) == ".xlsx":
         return write_table(pd.concat(frames, ignore_index=True), path)
     first = next(frames)
+    _protect_other_tables(path, first)
     with replacing(path) as scratch:
         if suffix == ".csv":
             _write_csv(first, scratch)
@@ -62,6 +67,36 @@ def write_batches(frames: Iterator[pd.DataFrame], path: PathLike) -> None:
                 for frame in chain([first], frames):
                     writer.write_table(pa.Table.from_pandas(frame, schema, preserve_index=False))
     return None
+
+
+def _protect_other_tables(path: PathLike, frame: pd.DataFrame) -> None:
+    """A command may replace its own earlier result, known by its headers, but no other table."""
+    if not Path(path).is_file() or not Path(path).stat().st_size:
+        return
+    with open_binary(path) as file, suppress(InputError), parsing(path, "a table"):
+        if _has_headers(file, table_suffix(path), frame):
+            return
+    raise InputError(f"{path} exists, and holds another table. Choose another name, or delete it first.")
+
+
+def _has_headers(file: BinaryIO, suffix: str, frame: pd.DataFrame) -> bool:
+    headers = list(map(str, frame.columns))
+    if suffix == ".xlsx":
+        from python_calamine import CalamineWorkbook
+
+        from weldwise.files.tables.packed import check_packed
+
+        check_packed(file, "")
+        file.seek(0)
+        book = CalamineWorkbook.from_filelike(file)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+        return [sheet.to_python(nrows=1) for sheet in sheets] == [[headers]]
+    if suffix == ".parquet":
+        from pyarrow import parquet
+
+        return parquet.read_schema(file).names == headers
+    line = csv_text(frame.iloc[:0]).encode("utf-8-sig")
+    return file.read(len(line)) == line
 
 
 def _write_csv(frame: pd.DataFrame, path: Path) -> None:

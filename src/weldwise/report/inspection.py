@@ -17,6 +17,7 @@ from weldwise.jobs.study.intake import read_trials
 from weldwise.jobs.study.roles import Role, assign_roles, headers_with
 from weldwise.report.numbers import number_text
 from weldwise.welding.units import split_header
+from weldwise.wording import listed
 
 _MOST_LISTED = 5
 _FRAMES_SHOWN = 5
@@ -191,9 +192,7 @@ def _span(values: Iterable[float]) -> str:
 
 
 def _listed(names: Sequence[str]) -> str:
-    return ", ".join(name[:30] for name in names[:_MOST_LISTED]) + (
-        ", ..." if len(names) > _MOST_LISTED else ""
-    )
+    return listed((name[:30] for name in names), _MOST_LISTED)
 
 
 def _known(facts: dict[str, Any]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import pytest
 from weldwise.errors import InputError
 from weldwise.files.recordings import RecordingOptions, read_recordings, recording_files
 from weldwise.files.recordings.layouts import long as long_layout
-from weldwise.files.tables import delimited
+from weldwise.files.tables.formats import delimited
 from weldwise.files.tables.numerals import parse_numeral
 
 NAMES = ["007", "7", "12"]

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from weldwise.errors import InputError
-from weldwise.files.tables import delimited, read_table
+from weldwise.files.tables import read_table
+from weldwise.files.tables.formats import delimited
 
 HEADER = "current (A),speed (mm/s),pin,UTS (MPa)\n"
 BODY = "130,1.5,SC,231\n170,2.5,SS,240.5\n150,2,SC,236\n1200,3,TC,-4\n"
@@ -77,6 +78,22 @@ def test_rows_far_below_the_header_are_read_like_the_first(read, form):
 def test_usual_encodings(read, encoding):
     table = read("Härte (HV),T (°C),Ra (µm)\n200,20,6\n210,25,7\n".encode(encoding))
     assert list(table.frame) == ["Härte (HV)", "T (°C)", "Ra (µm)"]
+
+
+@pytest.mark.parametrize("gap", ["n/a", "-"])
+@pytest.mark.parametrize("place", [0, 1])
+@pytest.mark.parametrize("names", ["abcd", "1234"])
+def test_a_weld_without_any_value_is_no_row_of_units(read, names, place, gap):
+    cells = ["1,2", "3,4", "5,6"]
+    cells.insert(place, f"{gap},{gap}")
+    frame = read("\n".join(["weld,width,height", *map(",".join, zip(names, cells, strict=True))])).frame
+    assert list(frame) == ["weld", "width", "height"]
+    assert frame["width"].isna().tolist() == [row == place for row in range(4)]
+
+
+@pytest.mark.parametrize("plain_rows", [0, 40_000])
+def test_a_lone_sign_among_digits_is_utf8_wherever_it_stands(read, plain_rows):
+    assert read("a,b\n" + "150,20\n" * plain_rows + "151,−3\n152,4\n").frame["b"].iloc[-2] == -3
 
 
 @pytest.mark.parametrize("last", ["broke;SS", "1.200;SS", "2,5 mm;ss", "\nChecked by: JS"])

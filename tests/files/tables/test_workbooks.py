@@ -1,4 +1,5 @@
 import zipfile
+from pathlib import Path
 
 import pytest
 import xlsxwriter
@@ -67,6 +68,22 @@ def test_a_result_merged_across_columns_is_not_copied_into_each(workbook):
 def test_stored_numbers_keep_their_value_beside_typed_decimal_commas(workbook):
     frame = read_table(workbook({"Runs": [["run", "gap"], [1, 1.234], [2, "1,5"], [3, "2,345"]]})).frame
     assert list(frame["gap"]) == [1.234, 1.5, 2.345]
+
+
+def test_a_formula_result_equals_the_typed_number(workbook):
+    rows = [["gap", "UTS"], [0.1 + 0.7, 230], [0.8, None], [1, 240]]
+    frame = read_table(workbook({"Runs": rows})).frame
+    assert frame.fillna(0).to_dict("list") == {"gap": [0.8, 0.8, 1], "UTS": [230, 0, 240]}
+
+
+def test_excel_97_with_a_title_units_and_merged_cells():
+    """The file's rows are made up, and were saved by LibreOffice."""
+    frame = read_table(Path(__file__).with_name("excel-97.xls")).frame
+    assert frame.to_dict("list") == {
+        "pin": ["SC", "SC", "SS"],
+        "Härte (HV)": [200, 210.5, 220],
+        "gap (mm)": [1.234, 1.5, 2],
+    }
 
 
 def test_the_format_is_told_by_content_not_by_name(workbook, tmp_path):

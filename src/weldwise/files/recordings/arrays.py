@@ -15,6 +15,7 @@ from weldwise.files.recordings.capture import Capture, Trace, evenly, headed, is
 from weldwise.files.recordings.groups import welds_among
 from weldwise.files.recordings.vocabulary import is_asked_for, is_weld_header, quantity_named, step_among
 from weldwise.files.tables.grid import cell_text
+from weldwise.wording import counted, listed
 
 _MOST_CHANNELS = 16
 _DEEPEST = 8
@@ -95,7 +96,8 @@ def _captures(weld: _Group, source: object, options: RecordingOptions) -> Iterat
         if array.ndim > 1:
             welds, count = next(iter(found.values())).shape
             notes.append(
-                f"{name!r} is read as {welds} weld(s) of {len(found)} channel(s) and {count} samples."
+                f"{name!r} is read as {counted(welds, 'weld')} of {counted(len(found), 'channel')} and "
+                f"{counted(count, 'sample')}."
             )
     # Shorter arrays hold something else, such as one result per weld.
     longest = max(stack.shape[1] for stack in stacks.values())
@@ -104,7 +106,7 @@ def _captures(weld: _Group, source: object, options: RecordingOptions) -> Iterat
         for name, stack in stacks.items()
         if stack.shape[1] < longest and not quantity_named(name) and not is_asked_for(name, options)
     ]:
-        notes.append(f"Left out as shorter than the signals: {', '.join(map(repr, short[:10]))}.")
+        notes.append(f"Left out as shorter than the signals: {listed(map(repr, short))}.")
     stacks = {name: stack for name, stack in stacks.items() if name not in short}
     count = max(map(len, stacks.values()))
     if any(

@@ -15,35 +15,22 @@ from weldwise.files.atomic import PathLike
 from weldwise.files.options import RecordingOptions
 from weldwise.files.recordings.assembly import Assembly
 from weldwise.files.recordings.capture import Capture
+from weldwise.files.recordings.formats import format_of, recording_suffixes
 from weldwise.files.recordings.recording import Recording
 
 RecordingSource: TypeAlias = PathLike | pd.DataFrame
 
-# Each module in `formats` with its suffixes. It has `read(path, options) -> Iterator[Capture]`.
-FORMATS = {
-    "tabular": (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods"),
-    "lvm": (".lvm",),
-    "tdms": (".tdms",),
-    "mdf": (".mf4", ".mdf"),
-    "matlab": (".mat",),
-    "hdf5": (".h5", ".hdf5"),
-    "npy": (".npy", ".npz"),
-}
-_FORMAT_OF = {suffix: name for name, suffixes in FORMATS.items() for suffix in suffixes}
 _NOT_SIGNALS = re.compile(r"(?i)(?:.*[\W_])?labels|labels?|read_?me.*|licen[cs]e|notes")
 _MOST_NOTES = 20
 
 
-def format_of(path: PathLike) -> str:
-    return _FORMAT_OF.get(Path(path).suffix.lower(), "tabular")
-
-
 def recording_files(folder: PathLike) -> list[Path]:
     """The files of signals in a folder and its subfolders, with `2` before `10`."""
+    suffixes = recording_suffixes()
     files = [
         path
         for path in Path(folder).rglob("*")
-        if path.suffix.lower() in _FORMAT_OF
+        if path.suffix.lower() in suffixes
         and not _NOT_SIGNALS.fullmatch(path.stem)
         and not any(part.startswith((".", "~$", "__MACOSX")) for part in path.relative_to(folder).parts)
         and path.is_file()
@@ -91,7 +78,7 @@ def named_files(source: PathLike) -> list[tuple[Path, str]]:
     """Each file of signals in a folder, with the name that it gives a weld."""
     files = recording_files(source)
     if not files:
-        raise InputError(f"The folder {source} holds no file of signals ({', '.join(_FORMAT_OF)}).")
+        raise InputError(f"The folder {source} holds no file of signals ({', '.join(recording_suffixes())}).")
     stems = Counter(path.stem for path in files)
     return [
         (

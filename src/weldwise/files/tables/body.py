@@ -14,8 +14,8 @@ from weldwise.files.tables.headers import is_id_header
 from weldwise.files.tables.numerals import agreed_mark, is_number
 from weldwise.files.tables.quantities import TextColumn
 from weldwise.files.tables.separators import SPACES, WIDE_SPACES, split_lines
-from weldwise.files.tables.wording import quoted, rows_text
 from weldwise.welding.units import is_unit, split_header
+from weldwise.wording import quoted, rows_text
 
 _MOST_EXPECTED = 200
 

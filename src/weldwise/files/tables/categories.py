@@ -12,6 +12,7 @@ from weldwise.files.tables.grid import count
 from weldwise.files.tables.headers import is_id_header
 from weldwise.files.tables.numerals import GAPS
 from weldwise.welding.units import is_unit, split_header
+from weldwise.wording import listed
 
 _MOST_MERGED = 20_000
 _GAPS = pa.array(sorted(GAPS), pa.large_string())
@@ -87,7 +88,7 @@ def categories(header: str, cells: pa.Array) -> tuple[pd.api.extensions.Extensio
     if not changed:
         return pd.array(cells, dtype="str"), []
     cells = pa.array(merged.values(), cells.type).take(pc.index_in(cells, spellings))
-    note = f"Column {header!r} reads {', '.join(changed[:5])}{', ...' * (len(changed) > 5)}."
+    note = f"Column {header!r} reads {listed(changed, 5)}."
     return pd.array(cells, dtype="str"), [note]
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import zip_longest
 
 from weldwise.welding.units import is_unit, split_header
@@ -27,21 +27,23 @@ def is_id_header(header: str) -> bool:
     return words[-1] in _ID_WORDS or words[0] == "id" or bool(_ID_NAMES.fullmatch("".join(words)))
 
 
-def is_units_row(line: Sequence[str], names: Sequence[str]) -> bool:
-    """Whether `line` gives the units of `names`, the line above it."""
+def is_units_row(line: Sequence[str], names: Sequence[str], numeric: Collection[int]) -> bool:
+    """Whether `line` gives the units of `names`. Only `numeric` columns have units: over text, `A` is a category."""
+    is_blank = all(map(_NO_UNIT.fullmatch, line))
+    line = [cell if column in numeric else "" for column, cell in enumerate(line)]
     pairs = [(cell, name) for cell, name in zip_longest(line, names, fillvalue="") if cell]
     named = [name for _, name in pairs if name]
     if not pairs or 2 * len(named) <= len(pairs) or (len(set(named)) == 1 < len(named)):
         return False
     marked = sum(cell != _unbracketed(cell) and not re.search(r"^.[\d.,]+.$", cell) for cell, _ in pairs)
-    known = sum(is_unit(cell) for cell, _ in pairs)
+    known = sum(is_unit(cell) and cell.lower() != "n/a" for cell, _ in pairs)
     others = [cell for cell, _ in pairs if cell != "-" and not is_unit(_unbracketed(cell))]
     if any(re.fullmatch(r"[-+.,\deE]*\d", cell) and cell != "1" for cell in others):
         return False
     telling = [cell for cell, _ in pairs if not _NO_UNIT.fullmatch(cell)]
     dashes = sum(cell in ("-", "–", "—") for cell, _ in pairs)
     if not marked + known:
-        return 2 * dashes > len(pairs) > 1 and "1" not in line
+        return is_blank and 2 * dashes > len(pairs) > 1 and "1" not in line
     return 2 * (marked + known) >= len(telling)
 
 

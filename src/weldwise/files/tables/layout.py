@@ -40,9 +40,9 @@ def find_layout(lines: Sequence[Line], rows: Sequence[int], options: TableOption
     elif (found := shape.header()) is not None:
         first, header, last = shape.header_block(found)
     elif options.headers:
-        return _given(Layout([""] * shape.width, None, shape.first_full_line()), options, source)
+        return _given(Layout([""] * shape.width, None, shape.first_full_line), options, source)
     else:
-        start = shape.first_full_line()
+        start = shape.first_full_line
         raise InputError(
             f"{source} has no header: row {rows[start]} already holds values ({', '.join(lines[start][:4])}"
             "). Add a row of column names, or give them with --headers, or name their row with --header-row."
@@ -78,12 +78,13 @@ class _Shape:
             for at, cells in enumerate(zip(*later, strict=True))
             if cells.count("n") >= cells.count("t") + 0.5
         ]
+        self.over_numbers = {
+            kinds: "".join(kinds[at : at + 1] for at in self.numeric) for kinds in set(self.kinds)
+        }
+        self.first_full_line = body[0] if body else 0
 
     def line(self, at: int) -> Line:
         return self.lines[at] if 0 <= at < len(self.lines) else ()
-
-    def first_full_line(self) -> int:
-        return next((at for at in range(len(self.lines)) if self._is_full(at)), 0)
 
     def header(self) -> int | None:
         """The last line of names before the main run of values."""
@@ -118,10 +119,7 @@ class _Shape:
         return header - has_groups, header, last
 
     def gives_units(self, at: int) -> bool:
-        """Only numbers have units: over a column of text, `A` is a category."""
-        numeric = set(self.numeric)
-        over_numbers = [cell if column in numeric else "" for column, cell in enumerate(self.line(at))]
-        return is_units_row(over_numbers, self.line(at - 1))
+        return is_units_row(self.line(at), self.line(at - 1), set(self.numeric))
 
     def _is_row_of_values(self, at: int) -> bool:
         """A first run such as `1, no fusion, no fusion`, right below a complete header."""
@@ -149,16 +147,15 @@ class _Shape:
         return "n" not in self.kinds[at] or is_counted
 
     def _count(self, at: int, kind: str) -> int:
-        kinds = self.kinds[at]
-        return sum(kinds[column : column + 1] == kind for column in self.numeric)
+        return self.over_numbers[self.kinds[at]].count(kind)
 
     def _is_full(self, at: int) -> bool:
         return 2 * self.filled[at] > self.usual or self.filled[at] > 3
 
     def _names_columns(self, at: int) -> bool:
         """More words than numbers where the numbers belong. `N`, `x` and `-` may be names too."""
-        words, gaps, numbers = (self._count(at, kind) for kind in "tgn")
-        if at <= self.first_full_line():
+        words, gaps, numbers = map(self.over_numbers[self.kinds[at]].count, "tgn")
+        if at <= self.first_full_line:
             words += gaps * (words > 0 or not numbers)
         return words > numbers and 2 * (words + gaps + numbers) >= len(self.numeric) and 3 * words >= gaps
 

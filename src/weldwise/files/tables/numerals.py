@@ -39,6 +39,7 @@ _GROUPED = {
     mark: re.compile(rf"[1-9][0-9]{{0,2}}(?:[{mark}][0-9]{{2,3}})*[{mark}][0-9]{{3}}") for mark in ".,"
 }
 _PLAIN = re.compile(r"(-?)([0-9]+(?:[.,][0-9]+)?)")
+_MARKS_ONLY = str.maketrans("", "", "0123456789 '")
 _LONGEST = 60
 
 
@@ -65,6 +66,8 @@ class Numeral(NamedTuple):
 
 def is_gap(text: str) -> bool:
     """Whether `text` says that a number is missing."""
+    if text[:1].isdigit():
+        return False
     text = text.lower()
     return not text or text in GAPS or _NUMERIC_GAPS.fullmatch(text) is not None
 
@@ -117,7 +120,7 @@ def agreed_mark(marks: Iterable[str]) -> str | None:
 
 def _mark_of(digits: str) -> str | None:
     """The decimal mark, "" where there is no mark, "?" for the likes of 1,234, and None for no number."""
-    marks = [sign for sign in digits if sign in ".,"]
+    marks = digits.translate(_MARKS_ONLY)
     if not marks:
         return ""
     last, other = (".", ",") if marks[-1] == "." else (",", ".")

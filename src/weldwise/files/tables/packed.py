@@ -3,10 +3,12 @@
 import re
 import zipfile
 from collections import defaultdict
+from string import ascii_uppercase, digits
 from typing import IO, BinaryIO
 from xml.parsers import expat
 
 from weldwise.files import limits
+from weldwise.files.containers import unpacked_bytes
 
 # The (row, column) of a merged block's first and last cell, from 0.
 Block = tuple[tuple[int, int], tuple[int, int]]
@@ -19,7 +21,7 @@ def check_packed(stream: BinaryIO, source: str) -> dict[str, list[Block]] | None
     if not zipfile.is_zipfile(stream):
         return None
     with zipfile.ZipFile(stream) as archive:
-        size = sum(entry.file_size for entry in archive.filelist)
+        size = unpacked_bytes(archive)
         limits.check_limit(source, size, limits.WORKBOOK_BYTES, "bytes when unpacked", "Save it as CSV.")
         if "content.xml" in archive.namelist():
             return _OpenDocument(source).merged_in(archive.open("content.xml"))
@@ -32,10 +34,11 @@ def check_packed(stream: BinaryIO, source: str) -> dict[str, list[Block]] | None
 
 def _area(sheet: bytes) -> int:
     """The cells up to the farthest value, since the parser sets memory aside for every one of them."""
-    rows = columns = 0
-    for cell in re.finditer(rb'c r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>', sheet):
-        rows, columns = max(rows, int(cell[2])), max(columns, int.from_bytes(cell[1]))
-    return rows * sum(max((columns >> 8 * power & 255) - 64, 0) * 26**power for power in range(3))
+    cells = re.findall(rb'c r="([A-Z]{1,3}[0-9]{1,9})"[^<>]*+(?<!/)>', sheet)
+    places = b" ".join(cells)
+    rows = max(map(int, set(places.translate(None, ascii_uppercase.encode()).split())), default=0)
+    column = max(map(int.from_bytes, set(places.translate(None, digits.encode()).split())), default=0)
+    return rows * sum(max((column >> 8 * power & 255) - 64, 0) * 26**power for power in range(3))
 
 
 class _OpenDocument:

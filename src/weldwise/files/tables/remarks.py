@@ -11,8 +11,8 @@ from weldwise.errors import InputError
 from weldwise.files.tables.grid import Grid, Sheet, as_text, count, flags, is_text
 from weldwise.files.tables.headers import is_units_row, tidied
 from weldwise.files.tables.numerals import is_gap, is_number
-from weldwise.files.tables.wording import quoted, rows_text
 from weldwise.welding.units import split_header
+from weldwise.wording import quoted, rows_text
 
 _SUMMARY = (
     r"^(?:(?:grand |sub ?)?totals?|sum|summe|gesamt|mean|average|avg|mittelwert|median|min|max|minimum|maximum"
@@ -119,13 +119,10 @@ class _Judge:
         return True
 
     def _repeats_units(self, line: Sequence[str], at: int) -> bool:
-        line = [cell if column in self.numeric else "" for column, cell in enumerate(line)]
-        if not is_units_row(line, self.sheet.headers):
+        if not is_units_row(line, self.sheet.headers, self.numeric):
             return False
-        units = [split_header(header)[1] for header in self.sheet.headers]
-        if any(
-            unit and not is_gap(cell) and unit not in cell for cell, unit in zip(line, units, strict=True)
-        ):
+        units = [(line[column], split_header(self.sheet.headers[column])[1]) for column in self.numeric]
+        if any(unit and not is_gap(cell) and unit not in cell for cell, unit in units):
             raise InputError(
                 f"{self.sheet.source}, row {self.grid.rows[at]} gives other units than the headers do. "
                 "Give each column one unit."

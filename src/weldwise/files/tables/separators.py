@@ -32,13 +32,14 @@ def split_lines(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator == SPACES:
         return ([word.strip('"') for word in _WORD.findall(line)] for line in lines)
     records = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    return ([cell.strip() for cell in record] for record in records)
+    return (list(map(str.strip, record)) for record in records)
 
 
 def find_separator(lines: list[str]) -> str | None:
     """None for a single column. A separator must part the header too, so a lone `150,5` stays whole."""
     lines = [line[:_CHARACTERS_SEEN].strip("\n") for line in lines if line.strip()]
-    split = {sign: [next(split_lines([line], sign)) for line in lines] for sign in "\t;|,"}
+    signs = filter("".join(lines).__contains__, "\t;|,")
+    split = {sign: [next(split_lines([line], sign)) for line in lines] for sign in signs}
     counts = {sign: sum(len(cells) > 1 for cells in records) for sign, records in split.items()}
     least = min(sum(bool(re.search(r"\d", line)) for line in lines), len(lines) / 2) / 2
     for is_sound in (_parts_a_header, lambda records: len(records[0]) > 1):

@@ -1,8 +1,10 @@
-"""Opening a table of any format, by what the file holds and not by its name."""
+"""Opening a table of any format, or a DataFrame."""
 
 import io
 import sys
 from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
 from typing import BinaryIO
 
 import pandas as pd
@@ -14,12 +16,10 @@ from weldwise.files import limits
 from weldwise.files.atomic import PathLike
 from weldwise.files.opening import open_binary
 from weldwise.files.options import TableOptions
-from weldwise.files.tables.delimited import open_delimited
-from weldwise.files.tables.frames import open_frame, open_parquet
+from weldwise.files.tables import formats
+from weldwise.files.tables.frames import open_frame
 from weldwise.files.tables.grid import Grid, Sheet, is_text
 from weldwise.files.tables.numerals import parse_numeral
-
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def open_sheet(source: PathLike | pd.DataFrame, options: TableOptions, most_columns: int) -> Sheet:
@@ -41,16 +41,10 @@ def open_sheet(source: PathLike | pd.DataFrame, options: TableOptions, most_colu
 
 
 def _open_stream(stream: BinaryIO, name: str, options: TableOptions, most_columns: int) -> Sheet:
-    start = stream.read(4)
+    start = stream.read(64)
     stream.seek(0)
-    if start in _WORKBOOK_STARTS:
-        from weldwise.files.tables.workbook import open_workbook
-
-        with stream:
-            return open_workbook(stream, name, options, most_columns)
-    if start == b"PAR1":
-        return open_parquet(stream, name, most_columns)
-    return open_delimited(stream, name, options, most_columns)
+    reader = import_module(f"{formats.__name__}.{formats.format_of(start, Path(name).suffix.lower())}")
+    return reader.read(stream, name, options, most_columns)
 
 
 def _standard_input() -> BinaryIO:

@@ -1,4 +1,4 @@
-"""Infrared recordings, read a frame at a time. A new format is one module and one line in `READERS`."""
+"""Infrared recordings, read a frame at a time."""
 
 import os
 from collections.abc import Iterator
@@ -11,33 +11,20 @@ import numpy as np
 from weldwise.errors import InputError
 from weldwise.files.atomic import PathLike
 from weldwise.files.opening import open_binary, parsing
+from weldwise.files.thermograms.formats import format_of, frame_suffixes
 from weldwise.files.thermograms.frames import Camera, Frames, Thermogram, array_frames, in_counting_order
 
-__all__ = ["READERS", "Camera", "FrameSource", "Thermogram", "holds_frames", "open_thermogram"]
+__all__ = ["Camera", "FrameSource", "Thermogram", "holds_frames", "open_thermogram"]
 
 FrameSource = PathLike | np.ndarray | Thermogram
 
-# Each suffix with its module, whose `read(path, camera, files)` returns `Frames`.
-READERS = {
-    ".seq": "flir",
-    ".fff": "flir",
-    ".tif": "tiff",
-    ".tiff": "tiff",
-    ".npy": "npy",
-    ".npz": "npy",
-    ".h5": "hdf5",
-    ".hdf5": "hdf5",
-    ".mat": "matlab",
-    ".csv": "text",
-    ".txt": "text",
-}
 _KIND = "an infrared recording"
 
 
 def holds_frames(source: object) -> bool:
     """Whether `source` can only be a recording. A single text file is taken for a table."""
     if isinstance(source, str | os.PathLike):
-        return Path(source).is_dir() or READERS.get(Path(source).suffix.lower(), "text") != "text"
+        return Path(source).is_dir() or format_of(source) not in (None, "text")
     return isinstance(source, np.ndarray | Thermogram)
 
 
@@ -58,10 +45,12 @@ def open_thermogram(source: FrameSource, camera: Camera | None = None) -> Iterat
 
 def _file_frames(path: Path, camera: Camera, files: ExitStack) -> Frames:
     open_binary(path).close()
-    if path.suffix.lower() not in READERS:
-        raise InputError(f"{path} is no known infrared format. Export it as one of: {', '.join(READERS)}.")
+    if (name := format_of(path)) is None:
+        raise InputError(
+            f"{path} is no known infrared format. Export it as one of: {', '.join(frame_suffixes())}."
+        )
     with parsing(path, _KIND):
-        frames = import_module(f"{__name__}.{READERS[path.suffix.lower()]}").read(path, camera, files)
+        frames = import_module(f"{__name__}.formats.{name}").read(path, camera, files)
 
     def read(index: int) -> np.ndarray:
         with parsing(path, _KIND):
@@ -71,7 +60,7 @@ def _file_frames(path: Path, camera: Camera, files: ExitStack) -> Frames:
 
 
 def _folder_frames(folder: Path, camera: Camera) -> Frames:
-    names = [path.name for path in folder.iterdir() if path.suffix.lower() in READERS]
+    names = [path.name for path in folder.iterdir() if format_of(path)]
     paths = [folder / name for name in in_counting_order(str(folder), [n for n in names if n[0] != "."])]
     if not paths:
         raise InputError(f"{folder} holds no frames. Put one CSV or TIFF file in it for each frame.")

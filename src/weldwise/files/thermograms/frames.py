@@ -8,13 +8,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from weldwise.errors import InputError, LimitError
+from weldwise.errors import InputError
 from weldwise.feedback import note
-from weldwise.files.limits import check_limit
+from weldwise.files import limits
+from weldwise.wording import listed
 
-MAX_FRAMES = 1_000_000
-MAX_PIXELS = 4096 * 4096
-MAX_WHOLE_BYTES = 200 * 1024**2
 ZERO_CELSIUS = 273.15
 _NUMBERS_IN_A_TIMESTAMP = 5
 # Each unit's (factor, offset) to °C.
@@ -87,7 +85,7 @@ class Thermogram:
 
     @classmethod
     def of(cls, name: str, frames: Frames, camera: Camera) -> Self:
-        check_size(name, frames.length, frames.shape)
+        check_frames(name, frames.length, frames.shape)
         _check_options(name, frames, camera)
         factor, offset = _TO_CELSIUS[_letter(camera.unit or frames.unit or "C")]
         factor *= camera.scale or 1.0
@@ -119,23 +117,22 @@ class Thermogram:
         )
 
 
-def check_size(name: str, count: int, shape: tuple[int, ...]) -> None:
+def check_frames(name: str, count: int, shape: tuple[int, ...]) -> None:
     if len(shape) != 2 or not count or 0 in shape:
         raise InputError(
             f"{name} holds {count} frames of the size {shape}. Export one temperature for each pixel, "
             "not a colour picture."
         )
-    check_limit(name, count, MAX_FRAMES, "frames")
-    check_limit(name, shape[0] * shape[1], MAX_PIXELS, "pixels in a frame", "Crop the frames.")
+    limits.check_limit(name, count, limits.FRAMES, "frames")
+    limits.check_limit(
+        name, shape[0] * shape[1], limits.FRAME_PIXELS, "pixels in a frame", "Crop the frames."
+    )
 
 
 def check_whole_load(name: str, shape: tuple[int, ...], item_bytes: int, remedy: str) -> None:
     """For the few layouts that cannot be read frame by frame."""
-    if math.prod(shape) * item_bytes > MAX_WHOLE_BYTES:
-        raise LimitError(
-            f"{name} can only be read whole, and unpacks to more than {MAX_WHOLE_BYTES >> 20} MB, "
-            f"the limit for that. {remedy}."
-        )
+    size = math.prod(shape) * item_bytes
+    limits.check_limit(name, size, limits.WHOLE_FRAMES_BYTES, "bytes to be read at once", f"{remedy}.")
 
 
 def array_frames(name: str, array: Any, axis: int) -> Frames:
@@ -160,7 +157,7 @@ def choose_arrays(name: str, shapes: Mapping[str, tuple[int, ...]], wanted: str 
         return stacks
     elif not stacks and len({re.sub(r"\d+", "", key) for key in pictures}) == 1:
         return in_counting_order(name, list(pictures))
-    held = ", ".join(list(pictures)[:10]) or "no frames"
+    held = listed(pictures) or "no frames"
     raise InputError(f"{name} holds {held}. Name the array of frames with --dataset.")
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import h5py
 
-from weldwise.errors import InputError
 from weldwise.files.atomic import PathLike
+from weldwise.files.containers import hdf5_datasets
 from weldwise.files.opening import open_binary, parsing
 from weldwise.files.options import RecordingOptions
 from weldwise.files.recordings.arrays import captures_in
@@ -16,8 +16,8 @@ from weldwise.files.recordings.capture import Capture, headed
 def read(path: PathLike, options: RecordingOptions) -> Iterator[Capture]:
     with open_binary(path) as stream, parsing(path, "an HDF5 file"), h5py.File(stream) as file:
         tree: dict[str, Any] = dict(file.attrs)
-        for dataset in datasets_in(file, path):
-            *groups, name = dataset.name.strip("/").split("/")
+        for place, dataset in hdf5_datasets(file, path).items():
+            *groups, name = place.split("/")
             branch = tree
             for depth, group in enumerate(groups, start=1):
                 if not isinstance(branch.get(group), dict):
@@ -28,13 +28,3 @@ def read(path: PathLike, options: RecordingOptions) -> Iterator[Capture]:
             branch[headed(name, unit.decode() if isinstance(unit, bytes) else unit)] = dataset
             branch |= {key: value for key, value in attributes.items() if key not in branch}
         yield from captures_in(tree, path, options)
-
-
-def datasets_in(file: h5py.File, path: PathLike) -> list[h5py.Dataset]:
-    """Each dataset once, unread. Links are not followed, and data kept in other files is refused."""
-    found: list[h5py.Dataset] = []
-    file.visititems(lambda _, item: found.append(item) if isinstance(item, h5py.Dataset) else None)
-    for dataset in found:
-        if dataset.external or dataset.is_virtual:
-            raise InputError(f"{path} keeps {dataset.name!r} in another file. Save all its data in one file.")
-    return [dataset for dataset in found if dataset.shape is not None]

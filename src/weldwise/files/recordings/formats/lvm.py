@@ -14,7 +14,7 @@ from weldwise.files.atomic import PathLike
 from weldwise.files.opening import open_binary, parsing
 from weldwise.files.options import RecordingOptions
 from weldwise.files.recordings.capture import Capture, Trace, evenly, headed
-from weldwise.files.tables.delimited import decoded
+from weldwise.files.text import decoded
 
 _END = re.compile(r"\*\*\*End_of_Header\*\*\*.*\n")
 _SPECIAL = re.compile(r"\*\*\*Start_Special\*\*\*.*?\*\*\*End_Special\*\*\*[^\n]*\n", re.DOTALL)

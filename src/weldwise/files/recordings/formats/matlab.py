@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from weldwise.errors import MissingExtraError
 from weldwise.files import limits
 from weldwise.files.atomic import PathLike
+from weldwise.files.containers import hdf5_datasets
 from weldwise.files.opening import open_binary, parsing
 from weldwise.files.options import RecordingOptions
 from weldwise.files.recordings.arrays import captures_in
@@ -36,9 +37,7 @@ def _new_variables(path: PathLike) -> dict[str, object]:
         raise MissingExtraError("Reading MATLAB 7.3 files", "formats") from error
     import h5py
 
-    from weldwise.files.recordings.formats.hdf5 import datasets_in
-
     with h5py.File(path) as file:
-        samples = sum(dataset.size or 0 for dataset in datasets_in(file, path))
+        samples = sum(dataset.size or 0 for dataset in hdf5_datasets(file, path).values())
     limits.check_limit(path, samples, limits.RECORDER_SAMPLES, "samples")
     return read_mat(str(path))

@@ -7,6 +7,7 @@ import numpy as np
 
 from weldwise.files import limits
 from weldwise.files.atomic import PathLike
+from weldwise.files.containers import plain_array, unpacked_bytes
 from weldwise.files.opening import open_binary, parsing
 from weldwise.files.options import RecordingOptions
 from weldwise.files.recordings.arrays import captures_in
@@ -17,13 +18,9 @@ def read(path: PathLike, options: RecordingOptions) -> Iterator[Capture]:
     with open_binary(path) as stream, parsing(path, "a NumPy file of plain numbers"):
         if stream.read(2) == b"PK":
             with zipfile.ZipFile(stream) as archive:
-                size = sum(entry.file_size for entry in archive.filelist)
-                limits.check_limit(path, size, limits.TABLE_BYTES, "bytes when unpacked")
+                limits.check_limit(path, unpacked_bytes(archive), limits.TABLE_BYTES, "bytes when unpacked")
                 arrays = {
-                    name.removesuffix(".npy"): np.lib.format.read_array(
-                        archive.open(name), allow_pickle=False
-                    )
-                    for name in archive.namelist()
+                    name.removesuffix(".npy"): plain_array(archive.open(name)) for name in archive.namelist()
                 }
         else:
             arrays = {"data": np.lib.format.open_memmap(path, mode="r")}

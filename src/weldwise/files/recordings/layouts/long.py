@@ -18,6 +18,7 @@ from weldwise.files.recordings.vocabulary import is_asked_for, step_among
 from weldwise.files.tables.grid import Grid, flags
 from weldwise.files.tables.headers import is_id_header
 from weldwise.welding.units import quantity_of, split_header
+from weldwise.wording import listed
 
 # So many rows are read before the first weld is handed on, to see whether the welds' rows are mixed.
 _ROWS_AHEAD = 500_000
@@ -181,7 +182,7 @@ class _Reader:
         ]
         if not channels:
             raise InputError(
-                f"{table.sheet.source} holds no signals: its columns are {', '.join(map(repr, table.headers[:20]))}. "
+                f"{table.sheet.source} holds no signals: its columns are {listed(map(repr, table.headers), 20)}. "
                 "Signals have the columns 'weld', 'time (ms)', and one per channel, such as 'current (kA)'."
             )
         return channels if self.time is None else [self.time, *channels]

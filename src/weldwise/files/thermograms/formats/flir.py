@@ -14,7 +14,7 @@ import numpy as np
 
 from weldwise.errors import InputError
 from weldwise.feedback import note
-from weldwise.files.thermograms.frames import ZERO_CELSIUS, Camera, Frames, check_size
+from weldwise.files.thermograms.frames import ZERO_CELSIUS, Camera, Frames, check_frames
 
 _MAGIC = b"FFF\0"
 _HEADER_BYTES, _ENTRY_BYTES, _PICTURE_HEADER_BYTES, _CALIBRATION_BYTES = 64, 32, 32, 0x390
@@ -62,7 +62,7 @@ def read(path: Path, camera: Camera, files: ExitStack) -> Frames:
     for block in _blocks(file, path):
         blocks.append(block)
         stamps.append(_calibration(file, block)[1])
-        check_size(path.name, len(blocks), block.shape)
+        check_frames(path.name, len(blocks), block.shape)
     if not blocks:
         raise ValueError("no whole frame was found")
 

@@ -1,11 +1,7 @@
 """Text files of separated values, read a block at a time."""
 
-import codecs
 import io
-import locale
-import math
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
@@ -17,39 +13,13 @@ from weldwise.files.tables.body import Body
 from weldwise.files.tables.grid import Grid, Sheet
 from weldwise.files.tables.layout import HEAD_LINES, find_layout
 from weldwise.files.tables.separators import find_separator, named_separator, split_lines
+from weldwise.files.text import decoded, undecodable
 
 _BLOCK = 4_000_000
-_SAMPLE_BYTES = 256 * 1024
 _NO_SEPARATOR = "\x1f"
-# Guessing among all the world's code pages reads `°C` as Chinese, so only the local Excel's is a candidate.
-_CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", _CODE_PAGE]
 
 
-def decoded(stream: BinaryIO, source: str, encoding: str | None) -> io.TextIOWrapper:
-    if encoding is None:
-        from charset_normalizer import from_bytes
-
-        sample = stream.read(_SAMPLE_BYTES)
-        stream.seek(0)
-        if len(sample) == _SAMPLE_BYTES and b"\0" not in sample:
-            sample = sample.rstrip(bytes(range(128, 256)))  # so as not to end inside a character
-        matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf)
-        # Its ranking is made for prose: among digits, it would rather read a UTF-8 minus sign as `âˆ’`.
-        match = next(
-            (m for m in matches if m.encoding == "utf_8" and b"\0" not in sample[:8]), matches.best()
-        )
-        if match is None:
-            raise _undecodable(source)
-        encoding = match.encoding
-    try:
-        is_utf8 = codecs.lookup(encoding).name == "utf-8"
-        return io.TextIOWrapper(stream, "utf-8-sig" if is_utf8 else encoding)
-    except LookupError:
-        raise InputError(f"--encoding {encoding!r} is not known. Give one such as utf-8 or cp1250.") from None
-
-
-def open_delimited(stream: BinaryIO, source: str, options: TableOptions, most_columns: int) -> Sheet:
+def read(stream: BinaryIO, source: str, options: TableOptions, most_columns: int) -> Sheet:
     text = _Text(decoded(stream, source, options.encoding), source)
     head = text.head(options.header_row or 0)
     if "\0" in "".join(head[:1]):
@@ -104,7 +74,7 @@ class _Text:
         try:
             block = self.file.read(_BLOCK) + self._line()
         except UnicodeError:
-            raise _undecodable(self.source) from None
+            raise undecodable(self.source) from None
         return block + "".join(self._closing_lines(block))
 
     def _closing_lines(self, text: str) -> list[str]:
@@ -118,13 +88,6 @@ class _Text:
         try:
             line = self.file.readline(limits.LINE_CHARACTERS + 1)
         except UnicodeError:
-            raise _undecodable(self.source) from None
+            raise undecodable(self.source) from None
         limits.check_limit(self.source, len(line), limits.LINE_CHARACTERS, "characters in one line")
         return line
-
-
-def _undecodable(source: str) -> InputError:
-    return InputError(
-        f"{source} is not a table in Unicode or {_CODE_PAGE} text. Save it as 'CSV UTF-8' or .xlsx, or name "
-        "its encoding with --encoding, such as cp1252, cp1251, cp932 or gbk."
-    )

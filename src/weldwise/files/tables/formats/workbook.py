@@ -1,24 +1,26 @@
 """Excel and OpenDocument workbooks."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from itertools import compress, repeat
 from typing import Any, BinaryIO
 
 import numpy as np
+import pyarrow as pa
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from weldwise.errors import InputError, LimitError
 from weldwise.files import limits
 from weldwise.files.opening import parsing
 from weldwise.files.options import TableOptions
-from weldwise.files.tables.grid import Sheet, cell_text, text_grid
+from weldwise.files.tables.grid import Grid, Sheet, cell_text
 from weldwise.files.tables.layout import HEAD_LINES, find_layout
 from weldwise.files.tables.packed import FAR_CELLS_REMEDY, Block, check_packed
 
 _KIND = "an .xlsx, .xls or .ods workbook without a password"
 
 
-def open_workbook(stream: BinaryIO, source: str, options: TableOptions, most_columns: int) -> Sheet:
-    with parsing(source, _KIND):
+def read(stream: BinaryIO, source: str, options: TableOptions, most_columns: int) -> Sheet:
+    with stream, parsing(source, _KIND):
         merges = check_packed(stream, source)
         stream.seek(0)
         book = CalamineWorkbook.from_filelike(stream)
@@ -37,7 +39,7 @@ def open_workbook(stream: BinaryIO, source: str, options: TableOptions, most_col
         sheets, key=lambda sheet: 5 * sheet.height * sheet.width < largest or sheet.width < 2
     ):
         try:
-            found = _read(
+            found = _read_sheet(
                 sheet,
                 sheet.merged_cell_ranges if merges is None else merges[sheet.name],
                 source,
@@ -66,7 +68,7 @@ def _named(names: list[str], wanted: str | int, source: str) -> str:
     raise InputError(f"{source} has no sheet {wanted!r}. Its sheets are {', '.join(map(repr, names))}.")
 
 
-def _read(
+def _read_sheet(
     sheet: CalamineSheet, merged: list[Block], source: str, options: TableOptions, most_columns: int
 ) -> Sheet:
     bottom, right = sheet.end or (0, 0)
@@ -84,12 +86,22 @@ def _read(
         layout = find_layout(head, range(1, len(head) + 1), options, source)
     body = _unmerged(cells, merged, across=False)[layout.start :]
     headers = layout.headers + [""] * (right + 1 - len(layout.headers))
-    grid = text_grid(range(layout.start + 1, len(cells) + 1), _texts(body), len(headers))
-    stored = np.array([[isinstance(cell, float) for cell in row] for row in body], bool).reshape(
-        -1, right + 1
-    )
-    grid = replace(grid, stored=dict(enumerate(stored.T)))
+    columns = [_column(cells) for cells in zip(*body, strict=True)]
+    columns += [_column([""] * len(body))] * (len(headers) - len(columns))
+    stored = {place: marks for place, (_, marks) in enumerate(columns)}
+    grid = Grid(np.arange(layout.start, len(cells)) + 1, [values for values, _ in columns], stored)
     return Sheet(source, headers, iter([grid]), [], None if layout.header is None else layout.header + 1)
+
+
+def _column(cells: Sequence[Any]) -> tuple[pa.Array, np.ndarray]:
+    """The cells, and which are stored as numbers. As text, a formula's result loses the noise in its last digits."""
+    stored = np.fromiter(map(isinstance, cells, repeat(float)), bool, len(cells))
+    if stored.any() and stored.sum() + cells.count("") == len(cells):
+        values = np.zeros(len(cells))
+        values[stored] = list(compress(cells, stored.tolist()))
+        if np.all(np.abs(values) < 1e9) and np.array_equal(values, values.round(6)):
+            return pa.array(values + 0.0, mask=~stored), stored
+    return pa.array([cell_text(cell) or None for cell in cells], pa.large_string()), stored
 
 
 def _is_group(block: Block, head: list[list[str]]) -> bool:

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import tifffile
 
-from weldwise.files.thermograms.frames import Camera, Frames, check_size
+from weldwise.files.thermograms.frames import Camera, Frames, check_frames
 
 
 def read(path: Path, camera: Camera, files: ExitStack) -> Frames:
     tiff = files.enter_context(tifffile.TiffFile(path))
     first, count = tiff.pages.first, len(tiff.pages)
-    check_size(path.name, count, first.shape)
+    check_frames(path.name, count, first.shape)
     images = (tiff.imagej_metadata or {}).get("images", count)
     if count == 1 and images > 1 and first.is_contiguous:
         # Past 4 GB, ImageJ lists the first page only and lays the other frames behind it.
@@ -24,7 +24,7 @@ def read(path: Path, camera: Camera, files: ExitStack) -> Frames:
         return Frames(images, first.shape, following)
 
     def page(index: int) -> np.ndarray:
-        check_size(path.name, count, tiff.pages[index].shape)
+        check_frames(path.name, count, tiff.pages[index].shape)
         return tiff.pages[index].asarray()
 
     return Frames(count, first.shape, page)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from weldwise.errors import InputError
-from weldwise.files.tables.delimited import decoded
+from weldwise.files.text import decoded
 from weldwise.files.thermograms.frames import Camera, Frames, check_whole_load
 
 _UNIT_NOTE = re.compile(r"(?i)\bunits?\b\W*(?:temp\w*\W*)?(?:deg\w*\W*)?([CKF])(?:elsius|elvin|ahrenheit)?\b")

@@ -1,4 +1,4 @@
-"""NumPy's `.npy` and `.npz`. Nothing is unpickled."""
+"""NumPy's `.npy` and `.npz`."""
 
 import zipfile
 from contextlib import ExitStack
@@ -8,6 +8,7 @@ from typing import IO
 import numpy as np
 from numpy.lib import format as npy_format
 
+from weldwise.files.containers import plain_array
 from weldwise.files.thermograms.frames import (
     Camera,
     Frames,
@@ -57,7 +58,7 @@ def _whole(path: Path, file: IO[bytes]) -> np.ndarray:
     shape, _, dtype = _header(file)
     check_whole_load(path.name, shape, dtype.itemsize, "Save it in C order with the frames first")
     file.seek(0)
-    return npy_format.read_array(file, allow_pickle=False)
+    return plain_array(file)
 
 
 def _header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype]:

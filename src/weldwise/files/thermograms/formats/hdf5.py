@@ -6,11 +6,12 @@ from pathlib import Path
 import h5py
 import numpy as np
 
+from weldwise.files.containers import hdf5_datasets
 from weldwise.files.thermograms.frames import (
     Camera,
     Frames,
     array_frames,
-    check_size,
+    check_frames,
     check_whole_load,
     choose_arrays,
 )
@@ -21,14 +22,7 @@ _CACHE_BYTES = 200 * 1024**2
 
 def read(path: Path, camera: Camera, files: ExitStack) -> Frames:
     file = files.enter_context(h5py.File(path, "r", rdcc_nbytes=_CACHE_BYTES, rdcc_nslots=10007))
-    shapes = {}
-
-    def collect(name: str, item: object) -> None:
-        # An array whose values lie in other files could pull in any file of the machine.
-        if isinstance(item, h5py.Dataset) and item.shape and not (item.external or item.is_virtual):
-            shapes[name] = item.shape
-
-    file.visititems(collect)
+    shapes = {name: dataset.shape for name, dataset in hdf5_datasets(file, path).items()}
     names = choose_arrays(path.name, shapes, camera.dataset)
     if len(names) == 1:
         array = file[names[0]]
@@ -36,7 +30,7 @@ def read(path: Path, camera: Camera, files: ExitStack) -> Frames:
         return array_frames(path.name, array, camera.frame_axis or 0)
 
     def frame(index: int) -> np.ndarray:
-        check_size(path.name, len(names), shapes[names[index]])
+        check_frames(path.name, len(names), shapes[names[index]])
         return file[names[index]][:]
 
     return Frames(len(names), shapes[names[0]], frame)

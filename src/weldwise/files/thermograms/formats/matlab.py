@@ -7,7 +7,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from weldwise.files.thermograms import hdf5
+from weldwise.files.thermograms.formats import hdf5
 from weldwise.files.thermograms.frames import Camera, Frames, array_frames, check_whole_load, choose_arrays
 
 
