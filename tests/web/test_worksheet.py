@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import weldwise
-from weldwise.api.browsing import relabelled
+from weldwise.api.spot.labelling import relabelled
 from weldwise.api.study.profiler import Profiler
 from weldwise.api.study.worksheet import Corrections, Worksheet, typed_number
 from weldwise.errors import InputError

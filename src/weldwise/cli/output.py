@@ -5,6 +5,7 @@ import sys
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from weldwise.cli.flags import option
+from weldwise.feedback import note
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,6 +38,12 @@ def show_text(text: str, tables: dict[str, "pd.DataFrame"], as_json: bool) -> No
         _write(text + "\n")
 
 
+def note_written(*paths: object) -> None:
+    """Those that are None were not asked for."""
+    if given := [str(path) for path in paths if path]:
+        note(f"Wrote {' and '.join(given)}.")
+
+
 def _json(frame: "pd.DataFrame") -> str:
     return frame.to_json(orient="records", double_precision=15, date_format="iso")
 
@@ -59,6 +66,7 @@ def _show_table(frame: "pd.DataFrame") -> None:
     columns = [
         _Column([str(header), *map(cell_text, values)], values.dtype.kind in "fiu")
         for header, values in frame.items()
+        if values.empty or not values.eq("").all()
     ]
     if not _fits(columns, console.width):
         counted = _Column(["", *map(str, range(1, len(frame) + 1))], True)

@@ -61,10 +61,8 @@ def optimize(
         convergence = [convergence_figure(found)] if paper else []
         optimum_report(found, pareto_figures(found) if pareto else convergence).save(report)
     if output:
-        study = problem.study
-        write_table(
-            run_sheet(study.trials.factors, found.x[[0] * _CONFIRMATION_WELDS], list(study.grades)), output
-        )
+        trials, x = problem.study.trials, found.x[[0] * _CONFIRMATION_WELDS]
+        write_table(run_sheet(trials.factors, x, trials.response_headers, made=len(trials.x)), output)
     return found.table
 
 

@@ -56,8 +56,8 @@ def suggest(
     x = next_runs(problem, count, pending=planned, seed=seed)
     note(*_advice(problem))
     if output is not None:
-        sheet = run_sheet(trials.factors, x, list(study.grades))
-        write_table(sheet.assign(run=sheet["run"] + len(trials.x) + len(planned)), output)
+        made = len(trials.x) + len(planned)
+        write_table(run_sheet(trials.factors, x, trials.response_headers, made=made), output)
         note(f"Wrote {output}. Fill in its results, then add them to the model with `weldwise confirm -o`.")
     return goal_table(problem, x)
 

@@ -8,10 +8,9 @@ import typer
 import weldwise
 from weldwise.cli.cluster import Scheduler, Workers, on_cluster
 from weldwise.cli.flags import ReportFile, Seed, Texts, option, pairs
-from weldwise.cli.output import AsJson, show, show_text
+from weldwise.cli.output import AsJson, note_written, show, show_text
 from weldwise.cli.reading import TableOptions, reading_options
 from weldwise.cli.study import options
-from weldwise.feedback import note
 
 app = typer.Typer()
 
@@ -75,8 +74,7 @@ def compare(
             print(f"\n{header}; {rows['protocol'].iloc[0]}")
             for columns in _SCREENS if goal else _SCREENS[:2]:
                 show(rows[["model", *columns]])
-    if report:
-        note(f"Wrote {report}.")
+    note_written(report)
 
 
 @app.command()
@@ -122,3 +120,4 @@ def surface(
                     print(f"{header}: {name}")
                     show(rows.drop(columns=["95% low", "95% high", "shop units"], errors="ignore"))
             print(f"{equation}\n")
+    note_written(report, output)

@@ -7,7 +7,7 @@ import typer
 
 import weldwise
 from weldwise.cli.flags import ModelFile, option
-from weldwise.cli.output import AsJson, show
+from weldwise.cli.output import AsJson, note_written, show
 from weldwise.cli.reading import TableOptions, reading_options
 from weldwise.cli.study import options
 
@@ -39,3 +39,4 @@ def confirm(
         ),
         as_json,
     )
+    note_written(output)

@@ -8,11 +8,10 @@ import typer
 import weldwise
 from weldwise.cli.cluster import Scheduler, on_cluster
 from weldwise.cli.flags import ModelFile, ModelOutput, Seed, Texts, option, pairs
-from weldwise.cli.output import AsJson, show, show_text
+from weldwise.cli.output import AsJson, note_written, show, show_text
 from weldwise.cli.reading import TableOptions, reading_options
 from weldwise.cli.study import options
 from weldwise.errors import InputError
-from weldwise.feedback import note
 
 app = typer.Typer()
 
@@ -52,7 +51,7 @@ def analyze(
     )
     tables = {"scores": analysis.scores, "importance": analysis.importance, "settings": analysis.settings}
     show_text(analysis.summary(), tables, as_json)
-    note(f"Wrote {output / 'report.html'} and {output / 'model.weld'}.")
+    note_written(output / "report.html", output / "model.weld")
 
 
 @app.command()
@@ -89,6 +88,7 @@ def fit(
             executor=executor,
         )
     show(study.scores, as_json)
+    note_written(output)
 
 
 At = Annotated[Texts, option("--at", "NAME=VALUE", "One factor of a setting.")]

@@ -7,7 +7,7 @@ import typer
 
 import weldwise
 from weldwise.cli.flags import ModelFile, ReportFile, Seed, Texts, option
-from weldwise.cli.output import AsJson, show
+from weldwise.cli.output import AsJson, note_written, show
 from weldwise.cli.study import options
 
 app = typer.Typer()
@@ -45,6 +45,7 @@ def optimize(
         **limits,
     )
     show(found, as_json)
+    note_written(report, output)
 
 
 @app.command()
@@ -66,3 +67,4 @@ def window(
         ),
         as_json,
     )
+    note_written(report)

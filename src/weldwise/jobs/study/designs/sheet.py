@@ -32,11 +32,11 @@ def check_columns(factors: Sequence[Factor], results: Sequence[str]) -> None:
         taken.add(name_key(header))
 
 
-def run_sheet(factors: Sequence[Factor], x: Array, results: Sequence[str]) -> pd.DataFrame:
-    """The rows of `x` in their order, numbered."""
+def run_sheet(factors: Sequence[Factor], x: Array, results: Sequence[str], *, made: int = 0) -> pd.DataFrame:
+    """The rows of `x` in their order, numbered on from the runs already `made`."""
     settings = {f.header: _cells(f, values) for f, values in zip(factors, x.T, strict=True)}
     blanks = {result_header(result): np.nan for result in results}
-    return pd.DataFrame({"run": np.arange(len(x)) + 1} | settings | blanks)
+    return pd.DataFrame({"run": made + 1 + np.arange(len(x))} | settings | blanks)
 
 
 def result_header(result: str) -> str:

@@ -1,12 +1,15 @@
 """Sentences that say how a table was used."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from weldwise.jobs.study.factors import NUMBER, CategoryFactor
 from weldwise.jobs.study.intake.roles import Role, plain_header
 from weldwise.jobs.study.trials import Trials
 from weldwise.learn.frozen import Array
+from weldwise.welding.units import quantity_of, split_header
 from weldwise.wording import counted, listed, rows_text
 
 
@@ -18,8 +21,21 @@ def account(trials: Trials, roles: Sequence[Role], unset_rows: Array) -> Iterato
             left_out.setdefault(role.reason, []).append(plain_header(role.header))
     for reason, headers in left_out.items():
         yield f"Not used ({reason}): {listed(headers).removesuffix('.')}."
+    yield from _words_among_numbers(trials)
     yield from _rows(trials, unset_rows)
     yield from _gaps(trials)
+
+
+def _words_among_numbers(trials: Trials) -> Iterator[str]:
+    """Such as `RT` in a column of preheat temperatures."""
+    for factor in trials.factors:
+        if isinstance(factor, CategoryFactor) and quantity_of(split_header(factor.header)[1]):
+            words = [level for level in factor.levels if not re.fullmatch(NUMBER, level)]
+            if 0 < len(words) < len(factor.levels):
+                yield (
+                    f"{factor.header} holds {listed(map(repr, words), 3)} among its numbers, so its values count as "
+                    "categories, with nothing between them. Type numbers throughout to make it a range."
+                )
 
 
 def _rows(trials: Trials, unset_rows: Array) -> Iterator[str]:

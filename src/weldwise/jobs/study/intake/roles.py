@@ -12,8 +12,9 @@ from weldwise.errors import InputError, UnclearRolesError
 from weldwise.files.columns import find_column
 from weldwise.files.tables import Table
 from weldwise.jobs.study.intake.redundancy import redundancy
-from weldwise.jobs.study.intake.vocabulary import are_verdicts, meaning
+from weldwise.jobs.study.intake.vocabulary import are_verdicts, may_be_a_reading, meaning
 from weldwise.welding.units import split_header
+from weldwise.wording import listed
 
 # A run sheet marks its result columns, so that it can be read back without options.
 RESULT_MARK = "result:"
@@ -74,15 +75,16 @@ def plain_header(header: str) -> str:
 def require_clear(roles: Sequence[Role], source: str) -> None:
     """Stop unless there are responses and factors, and no column is in doubt."""
     if not headers_with(roles, "response"):
-        choices = headers_with(roles, "result") or [role.header for role in roles]
+        choices = headers_with(roles, "result") + headers_with(roles, "unclear")
         raise InputError(
-            f"Say which column of {source} is the result, with -r. It has: {', '.join(choices)}."
+            f"Say which column of {source} is the result, with -r. "
+            f"It may be: {listed(choices or [role.header for role in roles], 40)}."
         )
     factors, doubts = headers_with(roles, "factor"), [role for role in roles if role.role == "unclear"]
     if doubts:
-        listed = "".join(f"\n  {role.header}: {role.reason}" for role in doubts)
+        reasons = "".join(f"\n  {role.header}: {role.reason}" for role in doubts)
         raise UnclearRolesError(
-            f"It is unclear whether these columns of {source} were set or measured:{listed}\n"
+            f"It is unclear whether these columns of {source} were set or measured:{reasons}\n"
             "Name each factor with -f: only what was set or known before welding. Check this command, and run it:",
             [role.header for role in roles if role.role == "factor" or role.likely] or [doubts[0].header],
         )
@@ -193,6 +195,8 @@ def _set_or_measured(column: _Column, is_run_sheet: bool) -> Role:
                 header, "unclear", "it is named like a result, but has a few fixed levels", likely=True
             )
         return Role(header, "result", "another measured result")
+    if said == "setting" and not column.has_levels and may_be_a_reading(header):
+        return Role(header, "unclear", "it looks like a meter's reading, which cannot be dialled in")
     if said == "setting" and (column.has_levels or not column.after_results):
         return Role(header, "factor", "a welding setting")
     if not column.after_results:

@@ -32,7 +32,7 @@ _RESULTS = (
     r"|haz|roughness|r[azq] ?\d*|porosity|pores?|crack\w*|defects?|spatter|expulsion|undercut|grain|ferrite|area"
     r"|microstructure|corrosion|quality|rating|score|verdict|result|response|outcome|category|class|visual|status"
     r"|(peak|max|maximum) (temp|temperature|load|force)|cooling (rate|time)|deposition rate|torque|wear rate|loss"
-    r"|voids?|tunnel|flash|burn ?through|inclusions?|humping"
+    r"|voids?|tunnel|flash|inclusions?|throat|pen|leg|(toe|wetting|flank) (angle|radius)|convexity|a mass"
     r"|measured|predicted|actual|error|deviation|sd|stdev|snr|sn ratio|s n|bw|bh|dop"
     r"|passed|fail(ed)?|n?ok|accept\w*|reject\w*|appearance|inspection|ndt|x ray|radiograph\w*|leak\w*|rm|rp ?0 ?2"
     r"|splash\w*|burn ?through|lack of|humping|spritzer"
@@ -64,6 +64,7 @@ _KINDS = r"((base|parent) )?(alloy|material|metal|steel)|grade|werkstoff|operato
 _CONSUMABLES = r"(filler )?(wire|rod|metal|alloy)|filler|electrode"
 _COUNTED = r"^(weld )?(passes|pulses|layers|lagen)$|(number|no) of|(?<!duty )cycles|perioden"
 _STOCK_SIZE = r"(wire|filler|electrode|tungsten|rod) (dia|diameter|size)|drahtdurchmesser|^wire mm$"
+_READINGS = r"meas|mean|avg|average|rms|logged|recorded|monitored|reading|gemessen\w*|istwert"
 _COMPUTED = r"heat input|(arc|line|linear) energy|streckenenergie|wärmeeinbringung|pitch|ratio"
 _VERDICTS = (
     r"pass(ed)?|fail(ed)?|n?ok|not ok|ng|(no )?go|(n ?)?i ?o|accept\w*|reject\w*|good|bad|poor|defect\w*"
@@ -123,6 +124,11 @@ def is_count(header: str) -> bool:
 
 def is_stock_size(header: str) -> bool:
     return _mentions(_STOCK_SIZE, _words(header))
+
+
+def may_be_a_reading(header: str) -> bool:
+    """Whether a setting's header suggests a meter's reading, as `mean current` does."""
+    return _mentions(_READINGS, _words(header))
 
 
 def may_be_computed(header: str) -> bool:
