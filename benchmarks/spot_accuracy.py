@@ -15,7 +15,8 @@ from spot_templates import template_welds
 
 from weldwise.files.recordings import read_recordings
 from weldwise.jobs.spot.features.dimd import Dimd
-from weldwise.jobs.spot.methods import METHODS, Welds
+from weldwise.jobs.spot.methods import METHODS
+from weldwise.jobs.spot.methods.base import Welds
 from weldwise.jobs.spot.simulator import NUGGET, Simulation
 from weldwise.jobs.spot.survey import survey
 

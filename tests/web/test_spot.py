@@ -21,6 +21,8 @@ def test_the_example_is_trained_and_judges_new_welds(user):
     user.sees_figure(expected["weld"][3])
     user.sees(expected["reason"][3])
     user.sees("band of normal welds")
+    user.cell(int((expected["verdict"] == "normal").idxmax()), "c0").click()
+    expect(user.page.locator(".callout.good")).to_contain_text("normal")
     saved = pd.read_excel(user.download("Download the verdicts"), engine="calamine")
     assert saved["verdict"].tolist() == expected["verdict"].tolist()
 

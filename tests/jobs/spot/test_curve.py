@@ -4,7 +4,8 @@ import pytest
 from weldwise.errors import InputError, LimitError
 from weldwise.files.recordings import Recording
 from weldwise.jobs.spot.channels import CURRENT, RESISTANCE, VOLTAGE, channels_of
-from weldwise.jobs.spot.curve import NoCurve, measure
+from weldwise.jobs.spot.curve import NoCurve
+from weldwise.jobs.spot.measuring import measure
 
 
 def true_resistance(ms):
@@ -121,3 +122,43 @@ def test_a_logged_resistance_is_converted_and_its_idle_zeros_do_no_harm():
     milliohms = np.r_[0, -0.001, np.linspace(0.1, 0.2, 20), 0]
     curve = measured(Recording("w", np.arange(23) / 1e3, {"R (mΩ)": milliohms}))
     assert curve.values[RESISTANCE][curve.landmarks.peak] == pytest.approx(200)
+
+
+@pytest.mark.parametrize("rate", [2000, 50_000])
+@pytest.mark.parametrize("mains", [50, 60])
+def test_a_single_cycle_is_ac_and_free_of_inductance(rate, mains):
+    curve = measured(made(lambda ms: 11.3 * np.sin(2 * np.pi * mains * ms / 1000), rate, 1000 / mains))
+    assert (curve.alternating, len(curve)) == (True, 2)
+    assert errors(curve).max() < 0.02
+
+
+@pytest.mark.parametrize("mains", [0, 50])
+@pytest.mark.parametrize("rate", [1000, 100_000])
+def test_offsets_are_removed(mains, rate):
+    weld = made(lambda ms: 8 * np.cos(2 * np.pi * mains * ms / 1000), rate, henry=0)
+    weld.channels[CURRENT][:] -= 0.35
+    weld.channels[VOLTAGE][:] += 0.07
+    assert errors(measured(weld)).mean() < 0.006
+
+
+@pytest.mark.parametrize("has_voltage", [True, False])
+@pytest.mark.parametrize(
+    ("ms", "amps"),
+    [
+        ([0, 60, 62, 200, 202, 260], [3, 3, 8, 8, 3, 3]),  # preheat and temper
+        ([0, 60, 62, 200, 202, 260], [8, 8, 0, 0, 8, 8]),  # two pulses
+        ([0, 60, 62, 260], [0.6, 0.6, 8, 8]),  # a faint preheat
+        ([0, 200, 260], [0, 8, 8]),  # a long upslope
+    ],
+)
+def test_a_real_current_at_the_start_is_no_offset(ms, amps, has_voltage):
+    time = np.arange(2600) / 10
+    current = np.interp(time, ms, amps)
+    channels = {CURRENT: current} | ({VOLTAGE: current / 8} if has_voltage else {})
+    assert measured(Recording("w", time / 1000, channels)).peak == pytest.approx(8)
+
+
+def test_the_open_circuit_voltage_is_no_offset():
+    weld = made(lambda ms: 8 + 0 * ms, 10_000, henry=0)
+    weld.channels[VOLTAGE][weld.time < 0] = 4
+    assert np.median(errors(measured(weld))) < 0.005

@@ -10,6 +10,7 @@ from weldwise.files.recordings import Recording
 from weldwise.jobs.spot.methods import METHODS, paper
 from weldwise.jobs.spot.scoring import cautions
 from weldwise.learn.classifiers.boosting import Catboost, Lightgbm, Xgboost
+from weldwise.learn.classifiers.linear import Logistic
 
 spot = weldwise.spot
 QUICK = {Catboost: Catboost(rounds=10, depth=3), Xgboost: Xgboost(rounds=5), Lightgbm: Lightgbm(rounds=10)}
@@ -186,3 +187,34 @@ def test_clipping_throughout_and_a_number_without_skill_are_named(simulated, cha
     clipping, skill = cautions(spot.train(clipped, labels, label="nugget"))
     assert "clipped" in clipping
     assert "no better than its mean" in skill
+
+
+def test_low_voltages_are_learnt_and_a_lost_lead_is_still_found(few, unseen, changed):
+    def copper(weld):
+        return changed(weld, voltage=lambda volts: 0.06 * volts)
+
+    model = spot.train(map(copper, few[0]), few[1], model="svm")
+    assert not model.left_out
+    assert "check the voltage's leads" in cautions(model)[0]
+    assert model.judge(copper(unseen[0][0])).verdict != "sensor fault"
+    assert model.judge(copper(copper(unseen[0][0]))).verdict == "sensor fault"
+
+
+@pytest.mark.parametrize("lost", [45, 60])
+def test_a_majority_of_lost_leads_is_not_taken_for_low_voltage(few, changed, lost):
+    random = np.random.default_rng(0)
+
+    def faint(volts):
+        return 0.03 * volts if lost < 60 else random.normal(0, 0.012, len(volts)) + 0.01 * volts
+
+    welds = [changed(weld, voltage=faint) for weld in few[0][:lost]] + few[0][lost:]
+    assert (spot.features(welds)["status"] == "sensor fault").sum() == lost
+
+
+def test_a_new_method_needs_only_its_registration(few, monkeypatch):
+    class Mine(paper.MultimodalSvm):
+        learners = (Logistic(),)
+
+    monkeypatch.setattr(paper, "Mine", Mine, raising=False)
+    monkeypatch.setitem(METHODS.entries, "mine", "paper:Mine")
+    assert spot.compare(*few, model="mine", windows=[10])["accuracy"][0] > 0.5

@@ -160,12 +160,59 @@ def test_a_hole_that_every_training_weld_has_is_no_fault(simulated):
     assert not band.left_out
 
 
-def test_an_offset_that_hides_the_pauses_is_named(model):
-    line, _ = weldwise.spot.simulate(count=10, rate=2000, continuous=True)
-    line["current (kA)"] += 1.5
-    (row,) = weldwise.spot.classify(model, line).itertuples()
-    assert row.verdict == "sensor fault"
-    assert "zero the current sensor" in row.reason
+@pytest.mark.parametrize(("amps", "volts"), [(0.3, 0.04), (-0.4, 0), (0, -0.08), (1.5, 0), (-2, 0.9)])
+def test_offsets_change_no_verdict(model, amps, volts):
+    line, _ = weldwise.spot.simulate(count=20, rate=4000, continuous=True, seed=4)
+    shifted = line.copy()
+    shifted[["current (kA)", "voltage (V)"]] += [amps, volts]
+    expected, found = (weldwise.spot.classify(model, table) for table in (line, shifted))
+    assert found["likeliest"].equals(expected["likeliest"])
+    assert found["confidence"].tolist() == pytest.approx(expected["confidence"].tolist(), abs=0.1)
+    assert len(weldwise.spot.features(shifted)) == 20
+
+
+def test_a_current_that_never_stops_is_named(model):
+    current = 1.5 + RANDOM.normal(0, 0.03, 12_000)
+    endless = Recording("w", np.arange(12_000) / 2000, {"current (kA)": current, "voltage (V)": current / 8})
+    (verdict,) = model.classify(endless)
+    assert verdict.verdict == "sensor fault"
+    assert "zero the current sensor" in verdict.reason
+
+
+@pytest.mark.parametrize(("rate", "decimals"), [(500, 1), (1000, 2), (4000, 1)])
+@pytest.mark.parametrize("held", [0.8, 1])
+def test_a_regulated_current_may_hold_its_value_in_a_coarse_log(
+    model, simulated, changed, rate, decimals, held
+):
+    for weld in simulated(count=5, rate=rate)[0]:
+        amps = weld.channels["current (kA)"]
+        top = np.quantile(amps[amps > 5], 1 - held)
+        logged = changed(weld, lambda amps, top=top: np.minimum(amps, top).round(decimals))
+        assert model.judge(logged).verdict != "sensor fault"
+
+
+def test_a_clipped_current_in_a_coarse_log_never_passes(model, unseen, changed):
+    clipped = [changed(weld, lambda amps: np.minimum(amps, 0.85 * amps.max()).round(1)) for weld in unseen[0]]
+    verdicts = weldwise.spot.classify(model, clipped)["verdict"]
+    assert (verdicts[unseen[1]["label"] != "normal"] == "normal").mean() < 0.02
+
+
+def test_a_list_of_files_is_read_and_protected(model, tmp_path):
+    paths = [weldwise.spot.simulate(tmp_path / f"{n}.csv", count=2, rate=1000, seed=n)[0] for n in (1, 2)]
+    assert len(weldwise.spot.classify(model, paths)) == len(weldwise.spot.classify(model, iter(paths))) == 4
+    with pytest.raises(InputError, match="is an input"):
+        weldwise.spot.classify(model, iter(paths), output=paths[1])
+
+
+@pytest.mark.parametrize("signals", [np.ones((9, 2)), [1.0, 2.0], [np.ones(9)], {"current (kA)": [1]}, None])
+def test_bare_numbers_are_refused_with_the_way_to_give_them(model, signals):
+    for call in (
+        lambda: weldwise.spot.classify(model, signals),
+        lambda: model.judge(signals),
+        lambda: model.classify(signals),
+    ):
+        with pytest.raises(InputError, match="Recording"):
+            call()
 
 
 def test_a_wild_current_sample_or_a_blank_end_of_the_voltage_changes_no_verdict(model, unseen, changed):

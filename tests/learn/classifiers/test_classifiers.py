@@ -92,3 +92,15 @@ def test_a_ranked_limit_keeps_its_rate():
     exceeded = [row[0] > scores.rarely_exceeded(row[1:], 0.05) for row in draws]
     assert np.mean(exceeded) == pytest.approx(0.05, abs=0.012)
     assert scores.rarely_exceeded(draws[0, :18], 0.05) is None
+
+
+def test_reweighing_mutes_features_that_tell_nothing():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(4200, 40))
+    y = (x[:, 0] - x[:, 1] + random.normal(0, 0.7, 4200) > 0).astype(int)
+    data = Labelled(x=x[:200], y=y[:200], groups=np.arange(200), classes=2)
+    plain, reweighed = (
+        np.mean(Logistic(reweighings=count).train(data).probabilities(x[200:]).argmax(axis=1) == y[200:])
+        for count in (0, 3)
+    )
+    assert reweighed > plain + 0.01

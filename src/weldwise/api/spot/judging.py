@@ -1,22 +1,23 @@
 """Using a spot model, and looking at welds without one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from weldwise.api.loading import load_as
-from weldwise.api.spot.sources import Signals, protect, recordings
+from weldwise.api.outputs import check_outputs, written
+from weldwise.api.spot.sources import Signals, recordings, with_paths
 from weldwise.errors import InputError
 from weldwise.feedback import note, track
 from weldwise.files.atomic import PathLike
 from weldwise.files.options import RecordingOptions, as_list
-from weldwise.files.writing import write_table
 from weldwise.jobs.spot import explanation, scoring
 from weldwise.jobs.spot.model import SpotModel
 from weldwise.jobs.spot.survey import survey
 from weldwise.jobs.spot.tables import check_kind, feature_table
+from weldwise.jobs.spot.verdict import Verdict
 
 if TYPE_CHECKING:
     from weldwise.report.page import Report
@@ -32,13 +33,13 @@ def classify(
     recording_options: RecordingOptions | None = None,
 ) -> pd.DataFrame:
     """A row for each weld: `weld`, `verdict`, `likeliest`, `confidence` and `reason`."""
-    protect([output], model, signals)
+    signals, paths = with_paths(signals)
+    check_outputs(model, *paths, table=output)
     loaded = _loaded(model).adjusted(max_miss=max_miss, gap_ms=gap_ms)
-    source = track(recordings(signals, recording_options), "Judging welds")
-    rows = [verdict.fields() for recording in source for verdict in loaded.classify(recording)]
+    rows = [verdict.fields() for verdict in verdicts(loaded, signals, recording_options)]
     if not rows:
         raise InputError("The signals hold no recording.")
-    return _written(pd.DataFrame(rows).astype({"confidence": float}), output)
+    return written(pd.DataFrame(rows).astype({"confidence": float}), output)
 
 
 def features(
@@ -51,10 +52,11 @@ def features(
     recording_options: RecordingOptions | None = None,
 ) -> pd.DataFrame:
     """Each weld's `dimd` or `multimodal` features, its physical `measures`, or its whole `curve`."""
-    protect([output], signals)
+    signals, paths = with_paths(signals)
+    check_outputs(*paths, table=output)
     check_kind(kind, windows)
     found = survey(recordings(signals, recording_options), gap_ms=gap_ms)
-    return _written(feature_table(found.welds, kind, windows), output)
+    return written(feature_table(found.welds, kind, windows), output)
 
 
 def explain(
@@ -70,16 +72,16 @@ def explain(
         if wanted:
             raise InputError("--weld needs the signals that hold it. Give them after the model.")
         return explanation.importance(explanation.explain(loaded))
-    verdicts = [
+    judged = [
         loaded.judge(one)
         for recording in recordings(signals, recording_options)
         for one in loaded.welds(recording)
         if not wanted or one.name in wanted
     ]
-    if missing := wanted - {verdict.weld for verdict in verdicts}:
+    if missing := wanted - {verdict.weld for verdict in judged}:
         raise InputError(f"The signals have no weld {min(missing)!r}. spot classify lists their names.")
     sound = [
-        (verdict, verdict.curve) for verdict in verdicts if verdict.curve and verdict.confidence is not None
+        (verdict, verdict.curve) for verdict in judged if verdict.curve and verdict.confidence is not None
     ]
     if not sound:
         raise InputError("No weld can be explained: each has a sensor fault or no current.")
@@ -102,11 +104,17 @@ def report(model: SpotModel | PathLike, output: PathLike | None = None) -> "Repo
     """The model's report, which is also written as HTML if `output` is given."""
     from weldwise.report.spot import spot_report
 
-    protect([output], model)
+    check_outputs(model, report=output)
     page = spot_report(load_as(SpotModel, model))
     if output is not None:
         page.save(output)
     return page
+
+
+def verdicts(model: SpotModel, signals: Signals, options: RecordingOptions | None) -> Iterator[Verdict]:
+    """The verdicts of `classify`, each with its curve."""
+    for recording in track(recordings(signals, options), "Judging welds"):
+        yield from model.classify(recording)
 
 
 def _loaded(model: SpotModel | PathLike) -> SpotModel:
@@ -114,9 +122,3 @@ def _loaded(model: SpotModel | PathLike) -> SpotModel:
     if loaded.simulated and loaded is not model:
         note(f"{model} was trained on simulated welds. Do not judge real parts with it.")
     return loaded
-
-
-def _written(table: pd.DataFrame, output: PathLike | None) -> pd.DataFrame:
-    if output is not None:
-        write_table(table, output)
-    return table

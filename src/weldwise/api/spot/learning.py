@@ -3,23 +3,24 @@
 import time
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import replace
 
 import pandas as pd
 
-from weldwise.api.spot.sources import Signals, protect, read_labels, recordings
+from weldwise.api.outputs import check_outputs
+from weldwise.api.spot.sources import Signals, read_labels, recordings, with_paths
 from weldwise.errors import InputError
 from weldwise.feedback import note
-from weldwise.files.atomic import PathLike, protect_other_kinds
+from weldwise.files.atomic import PathLike
 from weldwise.files.options import RecordingOptions, TableOptions, as_list
 from weldwise.files.tables import TableSource
 from weldwise.jobs.spot.judges.labels import MAX_MISS
 from weldwise.jobs.spot.judges.reference import FALSE_ALARM
 from weldwise.jobs.spot.methods import METHODS
 from weldwise.jobs.spot.model import SpotModel
+from weldwise.jobs.spot.plan import Plan
 from weldwise.jobs.spot.scoring import cautions, label_scores, tested
 from weldwise.jobs.spot.survey import survey
-from weldwise.jobs.spot.training import Plan, Training
+from weldwise.jobs.spot.training import Training
 
 
 def train(
@@ -50,9 +51,9 @@ def train(
 
     `test` holds independent welds to score the model on, labelled in `test_labels` or else in `labels`.
     """
-    protect([output, report], signals, labels, test, test_labels)
-    protect_other_kinds(output, ".weld")
-    protect_other_kinds(report, ".html")
+    signals, paths = with_paths(signals)
+    test, test_paths = (None, []) if test is None else with_paths(test)
+    check_outputs(*paths, labels, *test_paths, test_labels, model=output, report=report)
     plan = Plan(
         model=model.lower(),
         groups=tuple(as_list(group)),
@@ -111,16 +112,11 @@ def compare(
     Without `model`, every method but the two slow stacks is scored.
     """
     base = Plan(groups=tuple(as_list(group)), good=good, max_miss=max_miss, seed=seed)
-    names = [name.lower() for name in as_list(model)] or [name for name in METHODS if "stacking" not in name]
-    plans = [
-        replace(
-            base,
-            model=name,
-            tune=None if name == "auto" else tune,
-            windows=tuple(windows) if windows and name.startswith("dimd") else None,
-        )
-        for name in dict.fromkeys(names)
+    names = [name.lower() for name in as_list(model)] or [
+        name for name in METHODS if not METHODS[name].is_slow
     ]
+    widths = tuple(windows) if windows else None
+    plans = [base.for_model(name, tune=tune, windows=widths) for name in dict.fromkeys(names)]
     known = read_labels(labels, label, table_options, recording_options)
     training = Training(
         survey(recordings(signals, recording_options), known, gap_ms=gap_ms), known, base, executor

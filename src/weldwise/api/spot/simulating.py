@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from weldwise.api.spot.sources import protect
+from weldwise.api.outputs import check_outputs
 from weldwise.errors import InputError
 from weldwise.feedback import note, track
 from weldwise.files.atomic import PathLike
 from weldwise.files.writing import write_batches, write_table
 from weldwise.jobs.spot.simulator import Simulation
 from weldwise.jobs.spot.tables import signal_tables
+from weldwise.wording import counted
 
 _SECONDS_BETWEEN_WELDS = 0.5
 _ROWS_AT_ONCE = 500_000
@@ -42,7 +43,7 @@ def simulate(
     if labels is None and path is not None:
         labels = path.with_name(f"{path.stem}-labels.csv")
         _protect_real_labels(labels)
-    protect([path, labels])
+    check_outputs(table=path, second_table=labels)
     recordings, truth = Simulation(**settings).run()
     if continuous:
         stem = "the table" if path is None else path.stem
@@ -57,7 +58,7 @@ def simulate(
     if path is None:
         return Simulated(pd.concat(tables, ignore_index=True), truth)
     write_batches(_batches(tables), path)
-    note(f"Wrote {len(truth)} simulated welds to {path}, and their labels to {labels}.")
+    note(f"Wrote {counted(len(truth), 'simulated weld')} to {path}, and their labels to {labels}.")
     return Simulated(path, truth)
 
 

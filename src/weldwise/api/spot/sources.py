@@ -1,10 +1,12 @@
 """What the spot workflows read from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from os import PathLike as OsPath
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from weldwise.errors import InputError
@@ -14,13 +16,43 @@ from weldwise.files.recordings import Recording, RecordingSource, read_recording
 from weldwise.files.tables import TableSource, read_table
 from weldwise.jobs.spot.labels import Labels
 
-Signals: TypeAlias = RecordingSource | Recording | Iterable[Recording]
+_READABLE = str | OsPath | pd.DataFrame
+
+Signals: TypeAlias = RecordingSource | Recording | Iterable[RecordingSource | Recording]
 
 
-def recordings(signals: Signals, options: RecordingOptions | None) -> Iterable[Recording]:
-    if isinstance(signals, str | OsPath | pd.DataFrame):
-        return read_recordings(signals, options)
-    return [signals] if isinstance(signals, Recording) else signals
+def recordings(signals: Signals, options: RecordingOptions | None) -> Iterator[Recording]:
+    for source in _sources(signals):
+        if isinstance(source, Recording):
+            yield source
+        elif isinstance(source, _READABLE):
+            yield from read_recordings(source, options)
+        else:
+            raise _not_signals(source)
+
+
+def with_paths(signals: Signals) -> tuple[Signals, list[object]]:
+    """`signals`, and the files among them, which no output may replace. A stream of recordings stays lazy."""
+    sources = iter(_sources(signals))
+    first = list(islice(sources, 1))
+    paths = [*first, *sources] if first and isinstance(first[0], str | OsPath) else []
+    return paths or chain(first, sources), paths
+
+
+def _sources(signals: Signals) -> Iterable[Any]:
+    if isinstance(signals, Recording | _READABLE):
+        return [signals]
+    if isinstance(signals, np.ndarray | Mapping | bytes) or not isinstance(signals, Iterable):
+        raise _not_signals(signals)
+    return signals
+
+
+def _not_signals(value: object) -> InputError:
+    return InputError(
+        f"Signals of type {type(value).__name__} do not say their times, channels and units. Give paths, a "
+        "DataFrame with columns such as 'time (ms)' and 'current (kA)', or "
+        "weldwise.spot.Recording('w1', seconds, {'current (kA)': current, 'voltage (V)': voltage})."
+    )
 
 
 def read_labels(

@@ -1,7 +1,6 @@
 """Which channel of a recording is which, and in what unit."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -11,6 +10,7 @@ from weldwise.files.columns import name_key
 from weldwise.files.recordings import Recording
 from weldwise.learn.frozen import Array
 from weldwise.welding.units import convert, quantity_of, split_header
+from weldwise.wording import listed
 
 CURRENT, VOLTAGE, RESISTANCE = "current (kA)", "voltage (V)", "resistance (µΩ)"
 
@@ -56,7 +56,7 @@ def _sources(wanted: tuple[str, ...], headers: tuple[str, ...]) -> list[tuple[st
         found = _playing(header, headers) if header in _ROLES else _named(header, headers)
         if found is None:
             raise InputError(
-                f"the model needs the channel {header!r}, but there is only {_listed(headers)}. "
+                f"the model needs the channel {header!r}, but there is only {listed(map(repr, headers))}. "
                 f"Record it, or name it with --channel '{header}=NAME'."
             )
         given = split_header(found)[1]
@@ -89,7 +89,7 @@ def _playing(role: str, headers: tuple[str, ...]) -> str | None:
         found = [header for header in found if names[header] == quantity] or found
     if len(found) > 1:
         raise InputError(
-            f"Each of {_listed(found)} may be the welding {quantity}. Choose with --channel '{role}=NAME'."
+            f"Each of {listed(map(repr, found))} may be the welding {quantity}. Choose with --channel '{role}=NAME'."
         )
     return found[0] if found else None
 
@@ -99,7 +99,3 @@ def _named(wanted: str, headers: tuple[str, ...]) -> str | None:
         return wanted
     key = name_key(channel_name(wanted))
     return next((header for header in headers if name_key(channel_name(header)) == key), None)
-
-
-def _listed(headers: Iterable[str]) -> str:
-    return ", ".join(map(repr, headers))

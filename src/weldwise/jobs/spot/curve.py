@@ -1,30 +1,18 @@
-"""From the raw samples of one weld to its reduced curve."""
+"""One weld, reduced to about a point each millisecond."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from weldwise.errors import LimitError
-from weldwise.files.recordings import Recording
-from weldwise.jobs.spot import resistance as electrical
-from weldwise.jobs.spot.channels import CURRENT, RESISTANCE, VOLTAGE, signals
+from weldwise.jobs.spot.channels import CURRENT, RESISTANCE
+from weldwise.jobs.spot.cleaning import evenly_spaced as evenly_spaced
 from weldwise.jobs.spot.landmarks import Landmarks, find_landmarks
 from weldwise.learn.frozen import Array
 
 RESOLUTION = 0.001
 FLOWING = 0.1  # of the peak current
-
-_LEAST_CURRENT = 0.02  # kA
-_MOST_POINTS = 4000
-_MOST_SAMPLES = 50_000_000
-_MOST_GAPS = 0.2
-_SPIKE_SECONDS = 0.001
-_OVERRANGE = 1e12  # instruments mark a sample beyond their range with a huge number
-_POINTS_TO_SPARE = 30
-_LEAST_RESISTANCE = 0.1  # µΩ
-_HOLE_SAMPLES = 8
-_WELDING_VOLTS = 0.25
+FAST_SAMPLING_HZ = 1500
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -34,7 +22,7 @@ class Curve:
     Current and voltage are RMS values. Resistance is bridged where too little current flows to measure it.
     `start` is the recording's time at the weld's start, `peak` the highest raw current, and `held` the
     share of each channel's raw `samples` that equal its highest. `hole` is the longest time within the weld
-    for which a channel has no samples.
+    for which a channel has no samples. `is_rounded` tells that a held current may be due to a coarse log.
     """
 
     values: dict[str, Array]
@@ -45,6 +33,7 @@ class Curve:
     peak: float = 0.0
     hole: float = 0.0
     alternating: bool = False
+    is_rounded: bool = False
     details: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -92,185 +81,3 @@ class NoCurve:
 
     reason: str
     is_fault: bool = True
-
-
-def measure(
-    recording: Recording, channels: tuple[str, ...], *, resolution: float = RESOLUTION, threshold: float = 0
-) -> Curve | NoCurve:
-    """The curve of one weld, in steps of about `resolution` seconds, or of half a cycle for AC."""
-    raw = dict(zip(channels, signals(recording, channels), strict=True))
-    time = np.asarray(recording.time, dtype=float)
-    if len(time) < 2 or not time[-1] > time[0]:
-        return NoCurve("the recording has fewer than two samples")
-    sampled = []
-    for header, values in raw.items():
-        if not -_OVERRANGE < values.min() <= values.max() < _OVERRANGE:
-            known = np.abs(values) < _OVERRANGE
-            if known.mean() < 1 - _MOST_GAPS:
-                return NoCurve(f"{1 - known.mean():.0%} of the samples of {header} are missing")
-            raw[header] = _filled(time, values, known, raw.get(CURRENT) if header == VOLTAGE else None)
-            sampled.append(np.r_[time[0], time[known], time[-1]])
-    even, interval = evenly_spaced(recording.name, time, raw)
-    if even is not raw:
-        sampled.append(time)
-    if CURRENT in raw:
-        curve = _electrical_curve(recording, even, interval, resolution, threshold)
-    else:
-        curve = _plain_curve(recording, even, interval, resolution)
-    if not sampled or isinstance(curve, NoCurve):
-        return curve
-    return replace(curve, hole=max(_hole(times, curve, interval) for times in sampled))
-
-
-def _filled(time: Array, values: Array, known: Array, current: Array | None) -> Array:
-    """A blank voltage follows the `current`: a straight line to the idle 0 V would look like expulsion."""
-    if current is not None:
-        strong = known & (np.abs(current) > 0.5 * np.abs(current).max())
-        if strong.any():
-            return np.where(
-                known, values, current * np.interp(time, time[strong], values[strong] / current[strong])
-            )
-    return np.asarray(np.interp(time, time[known], values[known]))
-
-
-def _hole(sampled: Array, curve: Curve, interval: float) -> float:
-    longest = float(np.diff(sampled.clip(curve.start, curve.start + curve.duration)).max())
-    return longest if longest > _HOLE_SAMPLES * interval else 0.0
-
-
-def _plain_curve(recording: Recording, raw: dict[str, Array], interval: float, resolution: float) -> Curve:
-    if RESISTANCE in raw:
-        raw[RESISTANCE] = np.maximum(raw[RESISTANCE], _LEAST_RESISTANCE)
-    samples = len(next(iter(raw.values())))
-    block = _block(samples, interval, resolution)
-    return Curve(
-        values={header: electrical.block_means(values, block) for header, values in raw.items()},
-        start=float(recording.time[0]),
-        step=block * interval,
-        samples=samples,
-        held={header: _held(np.abs(values)) for header, values in raw.items()},
-        details=recording.details,
-    )
-
-
-def peak_current(size: Array, interval: float) -> float:
-    """The highest of the absolute currents, unless that is a spike of interference."""
-    highest, spike = float(size.max()), min(max(round(_SPIKE_SECONDS / interval), 1), len(size) // 2)
-    if np.count_nonzero(size > highest / 2) > spike:
-        return highest
-    return float(np.partition(size, -spike - 1)[-spike - 1])
-
-
-def evenly_spaced(name: str, time: Array, raw: dict[str, Array]) -> tuple[dict[str, Array], float]:
-    # Rounded, so that a weld gets the same curve wherever its clock starts.
-    interval = float(f"{(time[-1] - time[0]) / (len(time) - 1):.9g}")
-    stride = len(time) // 64 + 1
-    probes = time[::stride]
-    if np.abs(probes - time[0] - np.arange(len(probes)) * (stride * interval)).max() < 0.2 * interval:
-        return raw, interval
-    usual = float(np.median(np.diff(time)))
-    if usual <= 0:  # a clock that ticks more slowly than the samples come
-        return raw, interval
-    count = round((time[-1] - time[0]) / usual) + 1
-    if count > _MOST_SAMPLES:
-        raise LimitError(
-            f"Weld {name} spans {time[-1] - time[0]:g} s at {1 / usual:g} Hz, more than "
-            f"{_MOST_SAMPLES:,} samples. Check its time column for a wrong value."
-        )
-    even = time[0] + np.arange(count) * usual
-    return {header: np.interp(even, time, values) for header, values in raw.items()}, usual
-
-
-def _block(samples: int, interval: float, resolution: float) -> int:
-    return max(min(round(resolution / interval), samples // 4), -(-samples // _MOST_POINTS))
-
-
-def _held(size: Array) -> float:
-    return np.count_nonzero(size == size.max()) / len(size)
-
-
-def _electrical_curve(
-    recording: Recording, raw: dict[str, Array], interval: float, resolution: float, threshold: float
-) -> Curve | NoCurve:
-    size = np.abs(raw[CURRENT])
-    peak = peak_current(size, interval)
-    if size.max() > peak:  # a spike, or a logger's 9999, would outweigh the whole weld
-        raw = raw | {CURRENT: raw[CURRENT].clip(-peak, peak)}
-    above = size > FLOWING * peak
-    lasting = above[1:] & above[:-1]
-    first, end = int(lasting.argmax()), len(size) - int(lasting[::-1].copy().argmax())
-    current = raw[CURRENT][first:end]
-    # Successive samples of a current are alike, even of AC at 500 Hz. Those of noise are not.
-    is_noise = current[1:] @ current[:-1] < 0.25 * (current @ current)
-    if peak < max(threshold, _LEAST_CURRENT) or not lasting[first] or is_noise:
-        return NoCurve(_no_current(raw.get(VOLTAGE), interval), is_fault=False)
-
-    raw = {header: values[first:end] for header, values in raw.items()}
-    values, offset, width, alternating = _reduce(raw, interval, resolution, peak)
-    flowing = np.flatnonzero(values[CURRENT] >= FLOWING * values[CURRENT].max())
-    values = {header: points[flowing[0] : flowing[-1] + 1] for header, points in values.items()}
-    if RESISTANCE in values:
-        values[RESISTANCE] = _bridged(values[RESISTANCE], values[CURRENT], alternating)
-    return Curve(
-        values=values,
-        start=float(recording.time[0] + (first + offset + flowing[0] * width) * interval),
-        step=width * interval,
-        samples=end - first,
-        held={
-            header: _held(size[first:end] if header == CURRENT else np.abs(samples))
-            for header, samples in raw.items()
-        },
-        peak=peak,
-        alternating=alternating,
-        details=recording.details,
-    )
-
-
-def _no_current(voltage: Array | None, interval: float) -> str:
-    volts = 0.0 if voltage is None else peak_current(np.abs(voltage), interval)
-    hint = f", yet the voltage reached {volts:.1f} V: check the current sensor, and the tips for insulation"
-    return "no welding current flowed" + (hint if volts > _WELDING_VOLTS else "")
-
-
-def _reduce(
-    raw: dict[str, Array], interval: float, resolution: float, peak: float
-) -> tuple[dict[str, Array], float, float, bool]:
-    """The points of each channel, where they start and how wide they are in samples, and whether it is AC."""
-    current, voltage = raw[CURRENT], raw.get(VOLTAGE)
-    square = current * current
-    others = {header: values for header, values in raw.items() if header not in (CURRENT, VOLTAGE)}
-    edges = electrical.half_cycles(current, interval, peak)
-    if edges is None:
-        block = _block(len(current), interval, resolution)
-        offset, width = (block / 2 if block > 1 else 0.0), float(block)
-        means = {header: electrical.block_means(values, block) for header, values in others.items()}
-        mean_square = electrical.block_means(square, block)
-        power = None if voltage is None else electrical.direct_power(current, voltage, square, block)
-    else:
-        offset, width = float(edges[0]), float(edges[1] - edges[0])
-        means = {header: electrical.half_cycle_means(values, edges) for header, values in others.items()}
-        mean_square = electrical.half_cycle_means(square, edges)
-        power = None if voltage is None else electrical.half_cycle_means(current * voltage, edges)
-    rms = np.sqrt(np.maximum(mean_square, 1e-12))
-    points = {CURRENT: rms}
-    if power is not None:
-        # Swapped leads change only the sign.
-        points[VOLTAGE] = (power if power.sum() > 0 else -power) / rms
-        points[RESISTANCE] = 1000 * points[VOLTAGE] / rms
-    return points | means, offset, width, edges is not None
-
-
-def _bridged(resistance: Array, current: Array, alternating: bool) -> Array:
-    """Resistance where enough current flows and is not being switched, with straight lines between."""
-    sound = current >= 1.5 * FLOWING * current.max()
-    if not alternating:
-        sound[1:] &= current[1:] > 0.7 * current[:-1]
-        if len(current) >= _POINTS_TO_SPARE:
-            steady = np.abs(current[1:] - current[:-1]) < 0.15 * current[1:]
-            sound[:-1] &= steady
-            sound[1:] &= steady
-            sound[-1] = False
-    if not sound.all() and sound.any():
-        places = np.arange(len(current))
-        resistance = np.interp(places, places[sound], resistance[sound])
-    return np.maximum(resistance, _LEAST_RESISTANCE)

@@ -16,6 +16,7 @@ from weldwise.jobs.spot.outline import Outline
 from weldwise.jobs.spot.survey import Survey
 from weldwise.learn.frozen import Array
 from weldwise.learn.groups import equal_rows, join_groups
+from weldwise.wording import counted, listed
 
 FEWEST_WELDS = 10
 
@@ -68,7 +69,9 @@ class Dataset:
     def column(self, name: str) -> Array:
         header = self.header(name)
         if gaps := int(self.facts[header].isna().sum()):
-            raise InputError(f"The column {header!r} is empty for {gaps} welds. Fill it in for every weld.")
+            raise InputError(
+                f"The column {header!r} is empty for {counted(gaps, 'weld')}. Fill it in for every weld."
+            )
         return self.facts[header].to_numpy(dtype=str)
 
     def groups(self, names: Sequence[str]) -> Array:
@@ -109,9 +112,9 @@ def _check_matched(found: Survey, labels: Labels) -> None:
             f"{found.welds[0].name!r}: use those names in the column {labels.weld_header!r}."
         )
     if unlabelled := [weld.name for weld, row in zip(found.welds, rows, strict=True) if row is None]:
-        note(f"{len(unlabelled)} welds have no label and are left out, such as {unlabelled[0]}.")
+        note(f"Left out for lack of a label: {counted(len(unlabelled), 'weld')} ({listed(unlabelled, 3)}).")
     if len(labels) > len(matched):
-        note(f"{len(labels) - len(matched)} labelled welds are not in the signals.")
+        note(f"The signals lack {counted(len(labels) - len(matched), 'labelled weld')}.")
     if len(matched) < len(rows) - len(unlabelled):
         names = pd.Series([weld.name for weld in found.welds])[pd.Series(rows).duplicated() & pd.notna(rows)]
         raise InputError(f"Several recordings are named {names.iloc[0]!r}. Give each weld its own name.")

@@ -12,6 +12,7 @@ from weldwise.files.columns import find_column, label_key, matching_header
 from weldwise.files.tables import Table
 from weldwise.jobs.spot.verdict import NO_WELD, REVIEW, SENSOR_FAULT
 from weldwise.welding.units import quantity_of, split_header
+from weldwise.wording import listed
 
 _GOOD = ("normal", "good", "ok")
 _MOST_CODES = 10
@@ -96,7 +97,7 @@ def good_label(labels: Sequence[str], wanted: str | None) -> str | None:
     keys = [label_key(wanted)] if wanted is not None else _GOOD
     found = [label for label in labels if label_key(label) in keys]
     if wanted is not None and not found:
-        raise InputError(f"--good is {wanted!r}, but the sound welds' labels are {', '.join(labels)}.")
+        raise InputError(f"--good is {wanted!r}, but the sound welds' labels are {listed(labels)}.")
     if len(found) > 1:
         raise InputError(f"Both {found[0]!r} and {found[1]!r} may mean a good weld. Choose one with --good.")
     return found[0] if found else None

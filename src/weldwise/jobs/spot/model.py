@@ -9,13 +9,14 @@ from weldwise.files.recordings import Recording
 from weldwise.jobs.model import JobModel
 from weldwise.jobs.spot.bands import Band, Bands, Deviation
 from weldwise.jobs.spot.channels import CURRENT
-from weldwise.jobs.spot.curve import RESOLUTION, Curve, NoCurve, measure
+from weldwise.jobs.spot.curve import RESOLUTION, Curve, NoCurve
 from weldwise.jobs.spot.examples import Examples
 from weldwise.jobs.spot.faults import Sensors
 from weldwise.jobs.spot.judges import Ruling
 from weldwise.jobs.spot.judges.labels import LabelJudge
 from weldwise.jobs.spot.judges.numbers import NumberJudge
 from weldwise.jobs.spot.judges.reference import BandJudge
+from weldwise.jobs.spot.measuring import measure
 from weldwise.jobs.spot.methods import METHODS
 from weldwise.jobs.spot.novelty import Novelty
 from weldwise.jobs.spot.outline import Outline
@@ -23,6 +24,7 @@ from weldwise.jobs.spot.reasons import differences
 from weldwise.jobs.spot.segments import Segmenter, checked_gap, split
 from weldwise.jobs.spot.verdict import NO_WELD, SENSOR_FAULT, Verdict
 from weldwise.learn.frozen import Frozen
+from weldwise.wording import listed
 
 _COARSER = 1.5
 
@@ -65,11 +67,12 @@ class SpotModel(JobModel):
 
     def welds(self, recording: Recording) -> list[Recording]:
         """`recording`, cut into its welds."""
-        if CURRENT not in self.channels or len(recording.time) < 2:
+        seconds = recording.time[-1] - recording.time[0] if len(_checked(recording).time) else 0
+        if CURRENT not in self.channels or not seconds > (
+            2.5 * self.timing.longest if recording.single else 0
+        ):
             return [recording]
-        if recording.single and recording.time[-1] - recording.time[0] < 2.5 * self.timing.longest:
-            return [recording]
-        return split(recording, threshold=self.timing.threshold, gap=self.timing.gap)
+        return split(recording, self.channels, threshold=self.timing.threshold, gap=self.timing.gap)
 
     def segmenter(self) -> Segmenter:
         """A fresh segmenter for one stream. Pass the welds that it returns to `judge`."""
@@ -79,7 +82,7 @@ class SpotModel(JobModel):
 
     def judge(self, recording: Recording) -> Verdict:
         """The verdict on a recording of one weld."""
-        curve = self.measure(recording)
+        curve = self.measure(_checked(recording))
         if isinstance(curve, NoCurve):
             verdict = SENSOR_FAULT if curve.is_fault else NO_WELD
             return _verdict(recording, replace(self.decider.guess(), verdict=verdict, reason=curve.reason))
@@ -107,7 +110,7 @@ class SpotModel(JobModel):
         program = bands.programs[bands.counts.index(max(bands.counts))] if program is None else program
         for name, known in ((program, bands.programs), (channel or bands.headers[0], bands.headers)):
             if name not in known:
-                raise InputError(f"The model has no band for {name!r}. Choose from: {', '.join(known)}.")
+                raise InputError(f"The model has no band for {name!r}. Choose from: {listed(known)}.")
         return bands.band(program, channel or bands.headers[0])
 
     def adjusted(self, *, max_miss: float | None = None, gap_ms: float | None = None) -> Self:
@@ -145,6 +148,15 @@ class SpotModel(JobModel):
             return ruling
         found = differences(outline, deviation, self.decider.usual)
         return replace(ruling, reason=f"{ruling.reason}; {found}" if ruling.reason else found)
+
+
+def _checked(recording: Recording) -> Recording:
+    if not isinstance(recording, Recording):
+        raise InputError(
+            f"A model judges a Recording, and this is of type {type(recording).__name__}. For files and "
+            "tables, call weldwise.spot.classify(model, signals)."
+        )
+    return recording
 
 
 def _verdict(

@@ -49,7 +49,7 @@ def half_cycles(current: Array, interval: float, level: float) -> Array | None:
     turns = np.flatnonzero(np.diff(coarse[strong] > 0))
     crossings = (strong[turns] + strong[turns + 1] + 1) * block / 2
     if len(crossings) < 2:
-        return None
+        return _single_cycle(current, interval) if len(crossings) else None
     spans = np.diff(crossings)
     usual = np.median(spans)
     if not _HALF_CYCLE_SECONDS[0] < usual * interval < _HALF_CYCLE_SECONDS[1]:
@@ -63,6 +63,15 @@ def half_cycles(current: Array, interval: float, level: float) -> Array | None:
     period, first = np.polyfit(counts[trusted], crossings[trusted], 1)
     before, after = int(first / period + 0.5), int((len(current) - first) / period + 0.5)
     return first + period * np.arange(-before, after + 1)
+
+
+def _single_cycle(current: Array, interval: float) -> Array | None:
+    """With one crossing only, the middles of the two lobes tell the half cycle's length."""
+    places, square = np.arange(len(current)) + 0.5, current**2
+    first, second = sorted(np.average(places, weights=square * side) for side in (current > 0, current < 0))
+    if not _HALF_CYCLE_SECONDS[0] < (second - first) * interval < _HALF_CYCLE_SECONDS[1]:
+        return None
+    return np.asarray((first + second) / 2 + (second - first) * np.arange(-1, 2))
 
 
 def half_cycle_means(values: Array, edges: Array) -> Array:

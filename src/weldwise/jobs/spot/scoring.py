@@ -13,6 +13,7 @@ from weldwise.files.columns import label_key
 from weldwise.files.recordings import Recording
 from weldwise.jobs.spot.channels import VOLTAGE
 from weldwise.jobs.spot.curve import Curve
+from weldwise.jobs.spot.faults import LEAST_PEAK_VOLTS
 from weldwise.jobs.spot.judges.labels import LabelJudge, Trial
 from weldwise.jobs.spot.judges.numbers import NumberJudge, NumberTrial
 from weldwise.jobs.spot.judges.reference import BandJudge
@@ -21,6 +22,7 @@ from weldwise.jobs.spot.model import SpotModel
 from weldwise.jobs.spot.outline import Outline
 from weldwise.learn.classifiers.scores import confusion, precision_recall_f1, upper_share
 from weldwise.learn.frozen import Array
+from weldwise.wording import counted, listed
 
 TEST_SET = "test set"
 _CLIPPED_SHARE = 0.3
@@ -70,6 +72,11 @@ def cautions(model: SpotModel) -> list[str]:
             f"In many training welds the voltage stays at its highest for {held:.0%} of the weld or more. If it "
             "is clipped, widen its range and record them again."
         )
+    if model.sensors.is_faint:
+        found.append(
+            f"The voltage of the training welds stays under {1000 * LEAST_PEAK_VOLTS:.0f} mV. That may be "
+            "right for copper or aluminium. For steel, check the voltage's leads and unit, and record them again."
+        )
     if isinstance(judge, NumberJudge) and _number_scores(judge, judge.trials[0])["r2"] < _LEAST_R2:
         found.append(
             f"On unseen welds the signals tell {judge.header} little or no better than its mean does."
@@ -83,7 +90,7 @@ def _label_cautions(judge: LabelJudge) -> list[str]:
     if rare := [
         f"{label} ({count})" for label, count in zip(judge.labels, counts, strict=True) if count < 10
     ]:
-        found.append(f"Too few welds to learn or score these labels well: {', '.join(rare)}.")
+        found.append(f"Too few welds to learn or score these labels well: {listed(rare)}.")
     if np.mean(trial.chances.argmax(axis=1) == trial.truth) <= counts.max() / counts.sum():
         found.append(
             "On unseen welds the model is right no more often than always naming the commonest label."
@@ -144,7 +151,7 @@ def _test_welds(
     if not curves:
         raise InputError(f"No sound weld of the test set has a label in {labels.table.source}.")
     if left_out:
-        note(f"{left_out} test welds are left out: they have no label, no current or a sensor fault.")
+        note(f"Left out for no label, no current or a sensor fault: {counted(left_out, 'test weld')}.")
     return curves, values
 
 

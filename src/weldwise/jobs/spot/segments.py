@@ -5,6 +5,9 @@ import numpy as np
 from weldwise.errors import InputError
 from weldwise.files.recordings import Recording
 from weldwise.jobs.spot.channels import CURRENT, signals
+from weldwise.jobs.spot.cleaning import peak_current
+from weldwise.jobs.spot.curve import FLOWING
+from weldwise.jobs.spot.offsets import offsets
 from weldwise.learn.frozen import Array
 
 SHORTEST_GAP = 0.15
@@ -16,12 +19,13 @@ _GLITCH = 0.0015
 class Segmenter:
     """Cuts one stream into welds named `name#1`, `name#2` and so on. How it is chunked changes nothing.
 
-    Current flows where two samples in a row pass `threshold` (kA). A weld ends after `gap` seconds without
-    current, so shorter pauses stay inside it. Current that never stops is cut after `LONGEST_WELD` seconds.
+    Current flows where two samples in a row lie further than `threshold` (kA) from the sensor's `zero`. A weld
+    ends after `gap` seconds without current, so shorter pauses stay inside it. Current that never stops is
+    cut after `LONGEST_WELD` seconds.
     """
 
-    def __init__(self, *, threshold: float, gap: float = SHORTEST_GAP) -> None:
-        self._threshold, self._gap = threshold, checked_gap(gap)
+    def __init__(self, *, threshold: float, gap: float = SHORTEST_GAP, zero: float = 0.0) -> None:
+        self._threshold, self._gap, self._zero = threshold, checked_gap(gap), zero
         self._chunks: list[Recording] = []
         self._open: tuple[float, float] | None = None
         self._was_above = False
@@ -32,7 +36,7 @@ class Segmenter:
         if not len(chunk.time):
             return []
         self._check_follows(chunk)
-        above = np.abs(signals(chunk, (CURRENT,))[0]) > self._threshold
+        above = np.abs(signals(chunk, (CURRENT,))[0] - self._zero) > self._threshold
         flowing = chunk.time[above & np.concatenate(([self._was_above], above[:-1]))]
         self._was_above = bool(above[-1])
         self._chunks.append(chunk)
@@ -118,9 +122,19 @@ def checked_gap(gap: float) -> float:
     return gap
 
 
-def split(recording: Recording, *, threshold: float, gap: float) -> list[Recording]:
-    """The welds in a whole recording. With one weld or none, that is the recording under its own name."""
-    segmenter = Segmenter(threshold=threshold, gap=gap)
+def split(
+    recording: Recording, channels: tuple[str, ...], *, gap: float, threshold: float | None = None
+) -> list[Recording]:
+    """The welds in a whole recording. With one weld or none, that is the recording under its own name.
+
+    Without a `threshold`, current flows above a tenth of the recording's peak.
+    """
+    raw = dict(zip(channels, signals(recording, channels), strict=True))
+    interval = float(recording.time[-1] - recording.time[0]) / len(recording.time)
+    zero = offsets(raw, interval).get(CURRENT, 0.0)
+    if threshold is None:
+        threshold = FLOWING * peak_current(np.nan_to_num(np.abs(raw[CURRENT] - zero)), interval)
+    segmenter = Segmenter(threshold=threshold, gap=gap, zero=zero)
     welds = segmenter.feed(recording) + segmenter.flush()
     if len(welds) == 1:
         return [Recording(recording.name, welds[0].time, welds[0].channels, recording.details, single=True)]

@@ -9,10 +9,11 @@ import numpy as np
 from weldwise.errors import InputError
 from weldwise.feedback import note, track
 from weldwise.files.recordings import Recording
-from weldwise.jobs.spot.channels import CURRENT, channels_of, signals
-from weldwise.jobs.spot.curve import FLOWING, RESOLUTION, Curve, NoCurve, measure, peak_current
+from weldwise.jobs.spot.channels import CURRENT, channels_of
+from weldwise.jobs.spot.curve import FLOWING, RESOLUTION, Curve, NoCurve
 from weldwise.jobs.spot.faults import Sensors
 from weldwise.jobs.spot.labels import Labels
+from weldwise.jobs.spot.measuring import measure
 from weldwise.jobs.spot.model import Timing
 from weldwise.jobs.spot.segments import SHORTEST_GAP, checked_gap, split
 from weldwise.jobs.spot.verdict import NO_WELD, SENSOR_FAULT
@@ -129,9 +130,7 @@ def _welds(
     if CURRENT not in channels or seconds <= 0 or is_labelled or is_single:
         yield recording
         return
-    interval = seconds / len(recording.time)
-    peak = peak_current(np.nan_to_num(np.abs(signals(recording, (CURRENT,))[0])), interval)
-    yield from split(recording, threshold=FLOWING * peak, gap=SHORTEST_GAP if gap is None else gap)
+    yield from split(recording, channels, gap=SHORTEST_GAP if gap is None else gap)
 
 
 def _checked(name: str, curve: Curve | NoCurve, sensors: Sensors, idle: float) -> Weld:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,55 +14,18 @@ from weldwise.jobs.spot import validation
 from weldwise.jobs.spot.bands import Bands, found_programs
 from weldwise.jobs.spot.dataset import Dataset
 from weldwise.jobs.spot.examples import Examples
-from weldwise.jobs.spot.features.dimd import checked_windows
-from weldwise.jobs.spot.judges.labels import MAX_MISS, LabelJudge, Trial, checked_rate
+from weldwise.jobs.spot.judges.labels import LabelJudge, Trial
 from weldwise.jobs.spot.judges.numbers import Gauge, NumberJudge, NumberTrial
-from weldwise.jobs.spot.judges.reference import FALSE_ALARM, BandJudge, band_limit
+from weldwise.jobs.spot.judges.reference import BandJudge, band_limit
 from weldwise.jobs.spot.labels import Labels, good_label
-from weldwise.jobs.spot.methods import METHODS, Method, Welds
+from weldwise.jobs.spot.methods.base import Welds
 from weldwise.jobs.spot.model import SpotModel
 from weldwise.jobs.spot.novelty import Novelty
+from weldwise.jobs.spot.plan import Plan
 from weldwise.jobs.spot.survey import Survey
 from weldwise.learn.classifiers.scores import calibrating_power, sharpened
 from weldwise.learn.frozen import Array
 from weldwise.learn.groups import Split, grouped_folds
-
-
-@dataclass(frozen=True, kw_only=True)
-class Plan:
-    """The options of `spot train`, checked before any signal is read."""
-
-    model: str = "auto"
-    groups: tuple[str, ...] = ()
-    program: str | None = None
-    good: str | None = None
-    max_miss: float = MAX_MISS
-    false_alarm: float = FALSE_ALARM
-    minimum: float | None = None
-    windows: tuple[float, ...] | None = None
-    tune: str | None = None
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        METHODS[self.model]
-        checked_rate("--max-miss", self.max_miss)
-        checked_rate("--false-alarm", self.false_alarm)
-        if self.seed < 0:
-            raise InputError(f"--seed is {self.seed}. Give a whole number from 0.")
-        if self.tune not in (None, "grid", "random"):
-            raise InputError(f"--tune is {self.tune!r}. Give grid or random.")
-        if self.tune and self.model == "auto":
-            raise InputError(
-                "The auto model has nothing to tune. Leave out --tune, or choose another --model."
-            )
-        if self.windows:
-            checked_windows(self.windows)
-            if not self.model.startswith("dimd"):
-                raise InputError("--windows is for the models dimd-catboost and dimd-xgboost. Choose one.")
-
-    @property
-    def method(self) -> Method:
-        return METHODS[self.model].model_validate({"windows": self.windows, "tune": self.tune})
 
 
 class Training:
@@ -134,7 +97,7 @@ class Training:
         if self._is_numeric or len(self._names) < 2:
             raise InputError("Methods are compared on two or more classes of weld, such as good and cold.")
         good = good_label(self._names, plan.good)
-        predict = validation.label_chances(plan.method, len(self._names), plan.seed)
+        predict = partial(validation.label_chances, plan.method, len(self._names), plan.seed)
         outputs = self._held_out(predict, plan.model)
         power = calibrating_power(next(iter(outputs.values())), self._targets)
         return LabelJudge(
@@ -177,7 +140,7 @@ class Training:
             )
         if plan.minimum is not None and not self._targets.max() >= plan.minimum:
             raise InputError(f"No weld reaches --min {plan.minimum:g}. Give it in the unit of {header!r}.")
-        outputs = self._held_out(validation.gauged_values(plan.seed), plan.model)
+        outputs = self._held_out(partial(validation.gauged_values, plan.seed), plan.model)
         return NumberJudge(
             header=header,
             gauge=Gauge.train(self._welds, seed=plan.seed),
@@ -226,6 +189,6 @@ class Training:
             scores = validation.band_scores(
                 vectors, programs, groups, headers, named=named, seed=self._plan.seed
             )
-        return bands.replace(limit=band_limit(scores, self._plan.false_alarm)) if len(
-            scores
-        ) else bands, scores
+        if len(scores):
+            bands = bands.replace(limit=band_limit(scores, self._plan.false_alarm))
+        return bands, scores

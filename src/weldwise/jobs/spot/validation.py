@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor
-from functools import partial
 
 import numpy as np
 
 from weldwise.jobs.spot.bands import Bands
 from weldwise.jobs.spot.judges.numbers import Gauge
-from weldwise.jobs.spot.methods import Method, Welds
+from weldwise.jobs.spot.methods.base import Method, Welds
 from weldwise.learn.frozen import Array
 from weldwise.learn.groups import Split, grouped_folds
 from weldwise.learn.parallel import run_all
@@ -24,14 +23,6 @@ def held_out(
     """Each weld's output of `predict`, from the fold that holds it out."""
     parts = run_all(predict, [(welds.take(fit), welds.take(held)) for fit, held in splits], task, executor)
     return np.concatenate(parts)[np.argsort(np.concatenate([held for _, held in splits]))]
-
-
-def label_chances(method: Method, classes: int, seed: int) -> Callable[[Fold], Array]:
-    return partial(_label_chances, method, classes, seed)
-
-
-def gauged_values(seed: int) -> Callable[[Fold], Array]:
-    return partial(_gauged_values, seed)
 
 
 def band_scores(
@@ -52,10 +43,10 @@ def band_scores(
     return np.sort(scores)
 
 
-def _label_chances(method: Method, classes: int, seed: int, fold: Fold) -> Array:
+def label_chances(method: Method, classes: int, seed: int, fold: Fold) -> Array:
     return method.train(fold[0], classes, seed=seed).probabilities(fold[1].curves)
 
 
-def _gauged_values(seed: int, fold: Fold) -> Array:
+def gauged_values(seed: int, fold: Fold) -> Array:
     gauge = Gauge.train(fold[0], seed=seed)
     return gauge.predict(gauge.features.rows(fold[1].curves))

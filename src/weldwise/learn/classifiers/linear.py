@@ -6,6 +6,9 @@ from weldwise.learn.classifiers.base import Classifier, Labelled, Learner, softm
 from weldwise.learn.frozen import Array, Frozen
 
 _FURTHEST = 6.0
+# Each feature's penalty leans this far on the others', so that none is dropped on thin evidence.
+_POOLING = 0.2
+_PENALTY_RANGE = (0.05, 1e4)
 
 
 class Scaling(Frozen):
@@ -39,29 +42,49 @@ class Linear(Classifier):
 class Logistic(Learner):
     """Minimises the summed log loss plus `penalty` / 2 times the squared weights.
 
-    `features` picks the columns to use, if not all.
+    `features` picks the columns to use, if not all. With `reweighings`, `penalty` is only a start, and each
+    feature's own is then found from the data by MacKay's evidence rule: strong where classes overlap or the
+    feature tells nothing, and weak where it parts them cleanly. `repeats` rows count as one there.
     """
 
     penalty: float = 1.0
     floor: float = 0.0
     features: tuple[int, ...] | None = None
     iterations: int = 200
+    reweighings: int = 0
+    repeats: float = 1.0
 
     def _train(self, data: Labelled, seed: int) -> Linear:
         scaling = Scaling.fit(data.x, self.floor)
         used = list(self.features or range(data.x.shape[1]))
         weights = np.zeros((data.x.shape[1], data.classes))
-        weights[used], bias = self._solve(scaling(data.x)[:, used], np.eye(data.classes)[data.y])
+        z, targets = scaling(data.x)[:, used], np.eye(data.classes)[data.y]
+        penalties = np.full(len(used), self.penalty)
+        for _ in range(self.reweighings):
+            penalties = self._reweighed(z, penalties, *self._solve(z, targets, penalties))
+        weights[used], bias = self._solve(z, targets, penalties)
         return Linear(scaling=scaling, weights=weights, bias=bias)
 
-    def _solve(self, z: Array, targets: Array) -> tuple[Array, Array]:
+    def _reweighed(self, z: Array, penalties: Array, weights: Array, bias: Array) -> Array:
+        chances, free = softmax(z @ weights + bias), len(bias) - 1
+        # One curvature for all classes keeps the matrix small.
+        curvature = (chances * (1 - chances)).sum(axis=1) / free + 1e-12
+        centred = z - curvature @ z / curvature.sum()
+        spreads = np.linalg.inv((centred.T * curvature) @ centred + np.diag(penalties)).diagonal()
+        determined, sizes = free * (1 - penalties * spreads), (weights**2).sum(axis=1) + 1e-12
+        found = (determined + _POOLING * determined.mean()) / (sizes + _POOLING * sizes.mean())
+        return np.asarray(self.repeats * found).clip(*_PENALTY_RANGE)
+
+    def _solve(self, z: Array, targets: Array, penalties: Array) -> tuple[Array, Array]:
         from scipy.optimize import minimize
 
         # Features of one curve are strongly correlated. Whitened, they need a tenth of the iterations.
-        variances, axes = np.linalg.eigh(z.T @ z)
-        basis = axes / np.sqrt(0.05 * variances.clip(0) + self.penalty)
+        stretch = 1 / np.sqrt(penalties)
+        variances, axes = np.linalg.eigh(z.T @ z * np.outer(stretch, stretch))
+        shrink = 1 / (0.05 * variances.clip(0) + 1)
+        basis = stretch[:, None] * axes * np.sqrt(shrink)
         design = np.c_[z @ basis, np.full(len(z), 1 / np.sqrt(0.05 * len(z)))]
-        ridge = np.r_[self.penalty * (basis**2).sum(axis=0), 0][None]
+        ridge = np.r_[shrink, 0][None]
 
         def loss(flat: Array) -> tuple[float, Array]:
             weights = flat.reshape(targets.shape[1], -1)

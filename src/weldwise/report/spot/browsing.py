@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from weldwise.jobs.spot.channels import channel_name
 from weldwise.jobs.spot.curve import Curve
 from weldwise.report.figure import BLUE, GREY, Figure, line
+from weldwise.report.spot.curves import TIME
 
 
 def curve_figures(curve: Curve, others: Sequence[Curve]) -> list[Figure]:
@@ -21,6 +22,6 @@ def curve_figures(curve: Curve, others: Sequence[Curve]) -> list[Figure]:
         layout = {"showlegend": is_main}
         title = channel_name(header).capitalize()
         figures.append(
-            Figure(title, traces, "time (ms)", header, layout, wide=is_main, height=280 if is_main else 190)
+            Figure(title, traces, TIME, header, layout, wide=is_main, height=280 if is_main else 190)
         )
     return figures

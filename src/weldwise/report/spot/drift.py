@@ -5,8 +5,8 @@ from typing import Any
 
 from weldwise.jobs.spot.channels import RESISTANCE
 from weldwise.report.figure import BLUE, INK, RED, Figure, line, points
+from weldwise.report.spot.curves import TIME
 
-_TIME = "time (ms)"
 _ACROSS = "welds before the latest"
 
 
@@ -31,5 +31,5 @@ def drift_figures(chart: Mapping[str, Any]) -> list[Figure]:
 
 
 def stored_curve_figure(curve: Mapping[str, Sequence[float]]) -> Figure:
-    header = RESISTANCE if RESISTANCE in curve else next(name for name in curve if name != _TIME)
-    return Figure("", [line(curve[_TIME], curve[header])], _TIME, header, height=240)
+    header = RESISTANCE if RESISTANCE in curve else next(name for name in curve if name != TIME)
+    return Figure("", [line(curve[TIME], curve[header])], TIME, header, height=240)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from weldwise.api.browsing import relabelled
+from weldwise.api.spot.labelling import relabelled
 from weldwise.api.spot.sources import read_labels
 from weldwise.files.options import RecordingOptions
 from weldwise.jobs.spot.labels import Labels

@@ -7,9 +7,10 @@ from functools import partial
 import pandas as pd
 from nicegui import ui
 
-from weldwise.api.browsing import judge_welds
-from weldwise.api.spot import SpotModel, Verdict
+from weldwise.api.spot import SpotModel, Verdict, judging
 from weldwise.files.writing import write_table
+from weldwise.jobs.spot.judges.labels import LabelJudge
+from weldwise.jobs.spot.judges.numbers import NumberJudge
 from weldwise.jobs.spot.verdict import NO_WELD, REVIEW, SENSOR_FAULT
 from weldwise.jobs.study.wording import chance_text
 from weldwise.report.spot import verdict_figure
@@ -20,12 +21,13 @@ from weldwise.web.spot.state import SpotProject
 from weldwise.web.transfer import Downloads
 from weldwise.web.widgets import Tone, callout, card, folded
 from weldwise.web.work import Place
+from weldwise.wording import counted
 
 
 def verdicts_page(project: SpotProject) -> None:
     def work() -> tuple[SpotModel, list[Verdict]]:
         state, model = project.load(), trained_model(project, SpotModel)
-        return model, judge_welds(model, project.folder / state.form["new signals"], state.options)
+        return model, list(judging.verdicts(model, project.folder / state.form["new signals"], state.options))
 
     def judge() -> None:
         if project.load().text("new signals"):
@@ -40,23 +42,28 @@ def verdicts_page(project: SpotProject) -> None:
     judge()
 
 
-def tone_of(verdict: str, good: str | None) -> Tone:
-    if verdict in (REVIEW, SENSOR_FAULT, NO_WELD):
+def _tone(model: SpotModel, verdict: Verdict) -> Tone:
+    if verdict.verdict in (REVIEW, SENSOR_FAULT, NO_WELD):
         return "caution"
-    return "plain" if good is None else "good" if verdict == good else "bad"
+    passing = model.decider.passing
+    return "plain" if passing is None else "good" if verdict.verdict == passing else "bad"
+
+
+def _headline(model: SpotModel, verdict: Verdict) -> str:
+    """A band's confidence, and a bare number's, are not the chance that the verdict is right."""
+    judge = model.decider
+    is_chance = isinstance(judge, LabelJudge) or (isinstance(judge, NumberJudge) and judge.passing)
+    if verdict.confidence is None or not is_chance:
+        return verdict.verdict
+    name = "" if verdict.likeliest == verdict.verdict else f"{verdict.likeliest}: "
+    return f"{verdict.verdict} ({name}{chance_text(verdict.confidence)} likely)"
 
 
 def _show(model: SpotModel, verdicts: list[Verdict]) -> None:
     def show(position: int) -> None:
         verdict = verdicts[position]
-        sure = (
-            ""
-            if verdict.confidence is None
-            else f" ({verdict.likeliest}: {chance_text(verdict.confidence)} likely)"
-        )
         with detail.clear():
-            tone = tone_of(verdict.verdict, getattr(model.decider, "good", model.decider.usual))
-            callout(f"{verdict.verdict}{sure}\n{verdict.reason}", tone)
+            callout(f"{_headline(model, verdict)}\n{verdict.reason}", _tone(model, verdict))
             figure(replace(verdict_figure(model, verdict), title=verdict.weld, caption="", height=380))
 
     if model.simulated:
@@ -64,7 +71,7 @@ def _show(model: SpotModel, verdicts: list[Verdict]) -> None:
     rows = pd.DataFrame([verdict.fields() for verdict in verdicts]).astype({"confidence": float})
     tally = ", ".join(f"{count} {name}" for name, count in Counter(rows["verdict"]).most_common())
     with ui.element().classes("list-and-detail"):
-        with card(f"{len(verdicts)} welds", tally):
+        with card(counted(len(verdicts), "weld"), tally):
             Browser(rows[["weld", "verdict", "confidence"]], show)
             Downloads().add("Download the verdicts", "verdicts.xlsx", partial(write_table, rows))
         with card():

@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 from nicegui import ui
 
-from weldwise.api.browsing import find_welds
-from weldwise.api.worksheet import typed_text
+from weldwise.api.spot.labelling import find_welds
+from weldwise.api.study.worksheet import typed_text
 from weldwise.files.writing import write_table
 from weldwise.jobs.spot.labels import Labels
 from weldwise.jobs.spot.survey import Weld
@@ -19,6 +19,7 @@ from weldwise.web.spot.state import CHANNELS, SpotProject, labels, signals
 from weldwise.web.transfer import Downloads
 from weldwise.web.widgets import aside, button, callout, card, field, folded, heading, line_up
 from weldwise.web.work import Place
+from weldwise.wording import counted
 
 _OTHERS = 12
 
@@ -67,7 +68,7 @@ class _Labelling:
             }
         )
         with ui.element().classes("list-and-detail"):
-            with card(f"{len(welds)} welds", "Click a weld, or move with the arrow keys."):
+            with card(counted(len(welds), "weld"), "Click a weld, or move with the arrow keys."):
                 self._list = Browser(listed, self._show)
                 Downloads().add("Download the labels", "labels.csv", self._write_labels)
             with card():
@@ -78,8 +79,9 @@ class _Labelling:
         self._show_labels()
 
     def _label_of(self, weld: Weld) -> str:
-        row = self._known and self._known.row_of(weld.name)
-        return typed_text(self._known.values[row]) if self._known and row else ""
+        if self._known is None or (row := self._known.row_of(weld.name)) is None:
+            return ""
+        return typed_text(self._known.values[row])
 
     def _show(self, position: int) -> None:
         self._position, weld = position, self._welds[position]

@@ -23,11 +23,16 @@ _CUTS = np.concatenate([np.arange(0, _POINTS + 1, _POINTS // parts) for parts in
 _KEPT = np.flatnonzero(_CUTS < _POINTS)
 _WIDTHS = np.diff(_CUTS)[_KEPT]
 _SHARES = np.array([0, 4, 8, 12, 18, 26, 36, 48, 64, 84, 110, 140, 180]) / 240
+LEVEL, RISE, LANDMARK_TIMES = (
+    "resistance level",
+    "resistance settling and rise",
+    "time to the valley and peak",
+)
 _LANDMARKS = {
-    "resistance level": ("start", "valley", "peak", "end"),
-    "resistance settling and rise": ("settling", "rise", "steepest rise"),
+    LEVEL: ("start", "valley", "peak", "end"),
+    RISE: ("settling", "rise", "steepest rise"),
     "resistance fall after the peak": ("fall after the peak",),
-    "time to the valley and peak": ("valley time", "peak time", "heat to the valley", "heat to the peak"),
+    LANDMARK_TIMES: ("valley time", "peak time", "heat to the valley", "heat to the peak"),
     "sharpest resistance drop": ("sharpest drop", "sharpest drop, compressed"),
 }
 
@@ -51,7 +56,7 @@ class Shape(Features):
         if not self._is_electrical:
             return None
         each = 6 * len(_INTERVALS)
-        first = len(self.legend()) - each * len(self.channels)
+        first = len(Shape.legend(self)) - each * len(self.channels)
         places = np.arange(first, first + each * len(self.channels)).reshape(-1, each)
         further = places[[header not in (CURRENT, VOLTAGE, RESISTANCE) for header in self.channels]]
         return (*range(first - each // 2), *further.ravel().tolist())
@@ -153,5 +158,5 @@ def _topic(name: str, kind: str, start: float | None, is_electrical: bool) -> st
             "whole" if start is None else "first half" if start < 0.5 else "second half"
         )
     if name == "resistance":
-        return "resistance slope" if kind else "resistance level"
+        return "resistance slope" if kind else LEVEL
     return name

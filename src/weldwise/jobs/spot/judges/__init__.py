@@ -27,6 +27,11 @@ class Judge(Form):
     def usual(self) -> str:
         """The word for the welds that the bands were drawn from."""
 
+    @property
+    def passing(self) -> str | None:
+        """The verdict that passes a weld, if the model knows one."""
+        return self.usual
+
     @abstractmethod
     def rule(self, curve: Curve, deviation: Deviation) -> Ruling: ...
 

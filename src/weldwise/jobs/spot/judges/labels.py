@@ -9,7 +9,7 @@ from weldwise.errors import InputError
 from weldwise.jobs.spot.bands import Deviation
 from weldwise.jobs.spot.curve import Curve
 from weldwise.jobs.spot.judges import Judge, Ruling
-from weldwise.jobs.spot.methods import Labeller
+from weldwise.jobs.spot.methods.base import Labeller
 from weldwise.jobs.spot.verdict import REVIEW
 from weldwise.learn.classifiers.scores import rarely_exceeded, sharpened
 from weldwise.learn.frozen import Array, Frozen
@@ -46,6 +46,10 @@ class LabelJudge(Judge):
     @property
     def usual(self) -> str:
         return self.labels[self.commonest if self.good is None else self.good]
+
+    @property
+    def passing(self) -> str | None:
+        return None if self.good is None else self.usual
 
     @cached_property
     def good_above(self) -> float:

@@ -10,8 +10,8 @@ from weldwise.jobs.spot.bands import Deviation
 from weldwise.jobs.spot.curve import Curve
 from weldwise.jobs.spot.features.shape import Shape
 from weldwise.jobs.spot.judges import Judge, Ruling
-from weldwise.jobs.spot.methods import Welds
 from weldwise.jobs.spot.methods.auto import shape_features
+from weldwise.jobs.spot.methods.base import Welds
 from weldwise.jobs.spot.verdict import REVIEW
 from weldwise.learn.classifiers.linear import Scaling
 from weldwise.learn.classifiers.scores import rarely_exceeded
@@ -80,6 +80,10 @@ class NumberJudge(Judge):
     @property
     def usual(self) -> str:
         return "typical" if self.minimum is None else "good"
+
+    @property
+    def passing(self) -> str | None:
+        return None if self.minimum is None else self.usual
 
     @cached_property
     def half_width(self) -> float:

@@ -4,6 +4,7 @@ Trees follow a mixed set of programs but cannot reach past it; the linear model 
 from taking the set current, the tips' wear or the weld time for a sign of a defect.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,17 +12,21 @@ import numpy as np
 
 from weldwise.jobs.spot.channels import CURRENT, RESISTANCE, VOLTAGE
 from weldwise.jobs.spot.curve import Curve
+from weldwise.jobs.spot.features.aligned import AlignedShape
 from weldwise.jobs.spot.features.shape import Shape
-from weldwise.jobs.spot.methods import Labeller, Method, Welds
+from weldwise.jobs.spot.methods.base import Labeller, Method, Welds
 from weldwise.learn.classifiers.base import Average, Labelled
 from weldwise.learn.classifiers.forests import Forest
 from weldwise.learn.classifiers.linear import Logistic
+from weldwise.learn.frozen import Array
 
 _COPIES_A_WELD, _MOST_COPIES = 6, 6000
 # Standard deviations of logarithms.
 _CURRENT_DRIFT, _RESISTANCE_DRIFT, _LENGTH_DRIFT, _NOISE = 0.08, 0.06, 0.2, 0.006
 _MIXED_LENGTHS = 0.25
+_WOBBLE, _WOBBLE_KNOTS = 0.005, 12
 _START_JITTER = 0.0007  # seconds
+_STEEPEST_END = 0.03  # in an eighth of the weld
 
 
 class Auto(Method):
@@ -34,10 +39,14 @@ class Auto(Method):
         data = Labelled(
             x=features.rows(curves), y=welds.targets[sources], groups=welds.groups[sources], classes=classes
         )
-        linear = Logistic(penalty=0.5 if copies else 1.5, floor=0.01, features=features.portable)
+        linear = Logistic(penalty=1.5, floor=0.01)
+        if copies:
+            # A copy is worth less than a new weld, and more than nothing.
+            repeats = math.sqrt(len(sources) / count)
+            linear = linear.replace(penalty=3, features=features.portable, reweighings=3, repeats=repeats)
         if copies and np.log([curve.duration for curve in welds.curves]).std() < _MIXED_LENGTHS:
             # Walking the trees is the dearest part of a verdict, so they are few and shallow.
-            forest, rows, share = Forest(trees=32, leaf=3, share=0.2, extra=True), count + copies // 4, 0.4
+            forest, rows, share = Forest(trees=32, leaf=3, share=0.2, extra=True), count + copies // 4, 0.3
         else:
             # Among many programs the settings do bear on the label, and copies would blur them.
             forest, rows, share = Forest(trees=200 if count < 2000 else 100, extra=True), count, 0.75
@@ -47,7 +56,8 @@ class Auto(Method):
 
 def shape_features(curves: Sequence[Curve]) -> Shape:
     heats = [(curve.values[CURRENT] ** 2).sum() * curve.step for curve in curves if CURRENT in curve.values]
-    return Shape(
+    kind = AlignedShape if heats and RESISTANCE in curves[0].values else Shape
+    return kind(
         channels=tuple(curves[0].values),
         seconds=float(np.quantile([curve.duration for curve in curves], 0.75)),
         heat=float(np.quantile(heats or [0], 0.75)),
@@ -67,9 +77,24 @@ def _drifted(curve: Curve, random: np.random.Generator) -> Curve:
     # Another recorder finds the start a little earlier or later, and has other noise.
     process = process + random.normal(0, _START_JITTER / curve.step)
     noise = 1 + random.normal(0, _NOISE * random.random(), count)
+    # Without a wobble of its own, each copy would teach its original's as a sign of the label.
+    knots = np.arange(_WOBBLE_KNOTS) * (len(curve) / (_WOBBLE_KNOTS - 1))
+    noise *= 1 + np.interp(program, knots, random.normal(0, _WOBBLE, _WOBBLE_KNOTS))
     values = {header: np.interp(program, places, points) for header, points in curve.values.items()}
     values[CURRENT] *= current
-    values[RESISTANCE] = resistance * noise * np.interp(process, places, curve.values[RESISTANCE])
+    values[RESISTANCE] = resistance * noise * _continued(curve.values[RESISTANCE], process)
     if VOLTAGE in values:
         values[VOLTAGE] = values[CURRENT] * values[RESISTANCE] / 1000
     return replace(curve, values=values)
+
+
+def _continued(resistance: Array, places: Array) -> Array:
+    """The resistance at `places`. Past its end it goes on as it was going, and levels off."""
+    count, part = len(resistance), len(resistance) // 8
+    values = np.interp(places, np.arange(count), resistance)
+    if not part or places[-1] < count:
+        return values
+    # The median and the cap keep a late expulsion from being carried on.
+    change = math.log(np.sort(resistance[-part:] / resistance[-2 * part : -part])[part // 2])
+    reach = min(max(change, -_STEEPEST_END), _STEEPEST_END) * count / (3 * part)
+    return values * np.exp(reach * -np.expm1(np.minimum(count - 1 - places, 0) * (3 / count)))

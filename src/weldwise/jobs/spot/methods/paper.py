@@ -5,7 +5,7 @@ from typing import ClassVar
 from weldwise.jobs.spot.features import Features
 from weldwise.jobs.spot.features.dimd import PAPER_WINDOWS, Dimd
 from weldwise.jobs.spot.features.multimodal import Multimodal
-from weldwise.jobs.spot.methods import Labeller, Method, Welds
+from weldwise.jobs.spot.methods.base import Labeller, Method, Welds
 from weldwise.learn.classifiers.base import Labelled, Learner
 from weldwise.learn.classifiers.boosting import Catboost, Lightgbm, Xgboost
 from weldwise.learn.classifiers.ensembles import Reduced, Stacking, Tuned, Voting
@@ -19,7 +19,7 @@ _BOOSTERS = (Xgboost(), Lightgbm(), Catboost())
 
 class _Published(Method):
     learners: ClassVar[tuple[Learner, ...]]
-    uses_dimd: ClassVar[bool] = False
+    takes: ClassVar[tuple[str, ...]] = ("tune",)
 
     def train(self, welds: Welds, classes: int, *, seed: int = 0) -> Labeller:
         tries = _RANDOM_TRIES if self.tune == "random" else None
@@ -27,7 +27,7 @@ class _Published(Method):
             tuple(Tuned(learner=one, tries=tries) if self.tune else one for one in self.learners)
         )
         features: Features
-        if self.uses_dimd:
+        if "windows" in self.takes:
             features = Dimd.fit(welds.curves, self.windows or PAPER_WINDOWS)
         else:
             features, learner = Multimodal(channels=tuple(welds.curves[0].values)), Reduced(learner=learner)
@@ -39,11 +39,11 @@ class _Published(Method):
 
 
 class DimdCatboost(_Published):
-    learners, uses_dimd = (Catboost(),), True
+    learners, takes = (Catboost(),), ("tune", "windows")
 
 
 class DimdXgboost(_Published):
-    learners, uses_dimd = (Xgboost(),), True
+    learners, takes = (Xgboost(),), ("tune", "windows")
 
 
 class MultimodalSvm(_Published):
@@ -74,7 +74,7 @@ class SoftVoting(_Published):
 
 
 class LogisticStacking(_Published):
-    learners = _BOOSTERS
+    learners, is_slow = _BOOSTERS, True
     top: ClassVar[Learner] = Logistic()
 
     def _joined(self, learners: tuple[Learner, ...]) -> Learner:

@@ -1,0 +1,46 @@
+"""What a method learns from, and what it returns."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from weldwise.jobs.spot.curve import Curve
+from weldwise.jobs.spot.features import Features
+from weldwise.learn.classifiers.base import Classifier
+from weldwise.learn.frozen import Array, Frozen
+
+
+@dataclass(frozen=True, kw_only=True)
+class Welds:
+    """Sound curves with (welds,) `targets`, which are class numbers or measured values, and `groups`."""
+
+    curves: Sequence[Curve]
+    targets: Array
+    groups: Array
+
+    def take(self, rows: Array) -> "Welds":
+        curves = [self.curves[row] for row in rows]
+        return Welds(curves=curves, targets=self.targets[rows], groups=self.groups[rows])
+
+
+class Labeller(Frozen):
+    features: Features
+    classifier: Classifier
+
+    def probabilities(self, curves: Sequence[Curve]) -> Array:
+        """(welds, classes), not yet calibrated."""
+        return self.classifier.probabilities(self.features.rows(curves))
+
+
+class Method(Frozen):
+    """`takes` names the fields that a method heeds. One that `is_slow` is compared only when asked for."""
+
+    takes: ClassVar[tuple[str, ...]] = ()
+    is_slow: ClassVar[bool] = False
+
+    windows: tuple[float, ...] | None = None
+    tune: Literal["grid", "random"] | None = None
+
+    @abstractmethod
+    def train(self, welds: Welds, classes: int, *, seed: int = 0) -> Labeller: ...
