@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
+from multiprocessing import parent_process
 from threading import Thread
 from typing import TypeVar
 
@@ -54,7 +55,10 @@ def _prepare_worker() -> None:
 
 def _end_with_parent() -> None:
     """A parent that is killed cannot stop its workers."""
-    parent = os.getppid()
-    while os.getppid() == parent:
-        time.sleep(1)
+    if os.name == "nt" and (parent := parent_process()):
+        parent.join()  # there, an orphan keeps its parent's number
+    else:
+        number = os.getppid()
+        while os.getppid() == number:
+            time.sleep(1)
     os._exit(1)

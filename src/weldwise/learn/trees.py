@@ -1,22 +1,29 @@
 """A fitted scikit-learn tree ensemble, stored and run by Treelite."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from weldwise.learn.frozen import Array, Form
+from weldwise.learn.native import importing
 
 # Below this, starting threads costs more than they save.
 _ROWS_FOR_THREADS = 2000
+
+
+@cache
+def _treelite() -> Any:
+    with importing("Treelite"):
+        import treelite
+    return treelite
 
 
 class _Runtime:
     """A native model that can be copied and sent to other processes."""
 
     def __init__(self, content: bytes) -> None:
-        import treelite
-
+        treelite = _treelite()
         try:
             self.model = treelite.Model.deserialize_bytes(content)
         except treelite.TreeliteError as error:
@@ -37,11 +44,9 @@ class Trees(Form):
 
     @classmethod
     def of(cls, estimator: Any) -> Self:
-        from treelite.sklearn import import_model
-
         kind = type(estimator).__name__
         return cls(
-            content=import_model(estimator).serialize_bytes(),
+            content=_treelite().sklearn.import_model(estimator).serialize_bytes(),
             # All but the histogram models round inputs to float32 before comparing them with a threshold.
             single_precision=not kind.startswith("Hist"),
             second_class_only=kind.endswith("BoostingClassifier") and len(estimator.classes_) == 2,
@@ -61,7 +66,6 @@ class Trees(Form):
         return _Runtime(self.content)
 
     def _run(self, x: Array) -> Array:
-        from treelite import gtil
-
         rows = np.asarray(x, np.float32 if self.single_precision else np.float64)
-        return gtil.predict(self._runtime.model, rows, nthread=-1 if len(rows) > _ROWS_FOR_THREADS else 1)
+        threads = -1 if len(rows) > _ROWS_FOR_THREADS else 1
+        return _treelite().gtil.predict(self._runtime.model, rows, nthread=threads)

@@ -10,11 +10,10 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-import optax
 
 from weldwise.learn.frozen import Array
 from weldwise.learn.networks.network import Activation, Layer, forward
-from weldwise.learn.networks.runtime import jax, jnp
+from weldwise.learn.networks.runtime import jax, jnp, optax
 
 _STEPS_PER_CALL = 512
 _INPUT_ROUNDING, _OUTPUT_ROUNDING = 8, 4

@@ -1,4 +1,4 @@
-"""JAX for training: `from weldwise.learn.networks.runtime import jax, jnp`, in training modules only.
+"""JAX for training: `from weldwise.learn.networks.runtime import jax, jnp, optax`, in training modules only.
 
 Compiled programs are kept on disk, so that a later run with arrays of the same shapes compiles nothing.
 """
@@ -6,11 +6,16 @@ Compiled programs are kept on disk, so that a later run with arrays of the same 
 import os
 import warnings
 
-import jax
-import jax.numpy as jnp
 from platformdirs import user_cache_path
 
-__all__ = ["jax", "jnp"]
+from weldwise.learn.native import importing
+
+with importing("JAX"):
+    import jax
+    import jax.numpy as jnp
+    import optax
+
+__all__ = ["jax", "jnp", "optax"]
 
 # A folder that the user chose through JAX_COMPILATION_CACHE_DIR stands.
 if not os.environ.get("JAX_COMPILATION_CACHE_DIR"):
