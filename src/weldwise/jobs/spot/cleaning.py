@@ -11,6 +11,11 @@ _MOST_SAMPLES = 50_000_000
 _SPIKE_SECONDS = 0.001
 
 
+def is_whole(values: Array) -> bool:
+    """Whether no sample is blank or beyond the range, in one pass."""
+    return bool(np.vdot(values, values) < OVERRANGE**2)
+
+
 def filled(time: Array, values: Array, known: Array, current: Array | None) -> Array:
     """A blank voltage follows the `current`: a straight line to the idle 0 V would look like expulsion."""
     if current is not None:
@@ -21,9 +26,10 @@ def filled(time: Array, values: Array, known: Array, current: Array | None) -> A
     return np.asarray(np.interp(time, time[known], values[known]))
 
 
-def peak_current(size: Array, interval: float) -> float:
+def peak_current(size: Array, interval: float, highest: float | None = None) -> float:
     """The highest of the absolute currents, unless that is a spike of interference."""
-    highest, spike = float(size.max()), min(max(round(_SPIKE_SECONDS / interval), 1), len(size) // 2)
+    highest = float(size.max()) if highest is None else highest
+    spike = min(max(round(_SPIKE_SECONDS / interval), 1), len(size) // 2)
     if np.count_nonzero(size > highest / 2) > spike:
         return highest
     return float(np.partition(size, -spike - 1)[-spike - 1])

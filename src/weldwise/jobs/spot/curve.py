@@ -39,7 +39,7 @@ class Curve:
     def __len__(self) -> int:
         return len(self.values[self.main])
 
-    @property
+    @cached_property
     def main(self) -> str:
         """The channel that says most about the weld."""
         return RESISTANCE if RESISTANCE in self.values else next(iter(self.values))
@@ -48,14 +48,14 @@ class Curve:
     def supply(self) -> str:
         return "AC" if self.alternating else "DC"
 
-    @property
+    @cached_property
     def duration(self) -> float:
         return len(self) * self.step
 
     @property
     def ms(self) -> Array:
         """(points,) the middle of each step, since the weld's start."""
-        return (np.arange(len(self)) + 0.5) * (self.step * 1000)
+        return np.arange(0.5, len(self)) * (self.step * 1000)
 
     @property
     def flowing(self) -> Array:
@@ -64,9 +64,13 @@ class Curve:
         return np.ones(len(self), dtype=bool) if current is None else current >= FLOWING * current.max()
 
     @cached_property
+    def log_resistance(self) -> Array:
+        return np.log(self.values[RESISTANCE])
+
+    @cached_property
     def landmarks(self) -> Landmarks:
         """Of the resistance."""
-        return find_landmarks(np.log(self.values[RESISTANCE]), self.step)
+        return find_landmarks(self.log_resistance, self.step)
 
     @property
     def pauses(self) -> Array:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from weldwise.jobs.spot.channels import CURRENT, RESISTANCE, VOLTAGE, channel_name
-from weldwise.jobs.spot.curve import FAST_SAMPLING_HZ, Curve
+from weldwise.jobs.spot.curve import FAST_SAMPLING_HZ, FLOWING, Curve
 from weldwise.learn.frozen import Frozen
 
 # In a measured log, lost leads peaked at 46 mV or less, and sound welds at 245 mV or more.
@@ -116,13 +116,13 @@ def _lost_lead(curve: Curve, least_volts: float) -> str | None:
     if CURRENT not in curve.values or VOLTAGE not in curve.values:
         return None
     current, voltage = curve.values[CURRENT], curve.values[VOLTAGE]
-    strong = current > 0.5 * current.max()
-    highest = voltage[curve.flowing].max()
+    peak = current.max()
+    highest = voltage[current >= FLOWING * peak].max()
     if highest < least_volts:
         return (
             f"voltage peaks at only {abs(highest) * 1000:.0f} mV while current flows: check the voltage leads"
         )
-    dead = strong & (voltage < min(_DEAD_VOLTS, 0.1 * highest))
+    dead = (current > 0.5 * peak) & (voltage < min(_DEAD_VOLTS, 0.1 * highest))
     if np.count_nonzero(dead) >= max(3, 0.02 * len(dead)):
         return f"voltage vanishes at {curve.ms[dead.argmax()]:.0f} ms: check the voltage leads"
     return None

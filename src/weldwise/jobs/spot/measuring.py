@@ -7,7 +7,7 @@ import numpy as np
 from weldwise.files.recordings import Recording
 from weldwise.jobs.spot import resistance as electrical
 from weldwise.jobs.spot.channels import CURRENT, RESISTANCE, VOLTAGE, signals
-from weldwise.jobs.spot.cleaning import OVERRANGE, evenly_spaced, filled, peak_current
+from weldwise.jobs.spot.cleaning import OVERRANGE, evenly_spaced, filled, is_whole, peak_current
 from weldwise.jobs.spot.curve import FAST_SAMPLING_HZ, FLOWING, RESOLUTION, Curve, NoCurve
 from weldwise.jobs.spot.offsets import zeroed
 from weldwise.learn.frozen import Array
@@ -32,7 +32,7 @@ def measure(
         return NoCurve("the recording has fewer than two samples")
     sampled = []
     for header, values in raw.items():
-        if not -OVERRANGE < values.min() <= values.max() < OVERRANGE:
+        if not is_whole(values):
             known = np.abs(values) < OVERRANGE
             if known.mean() < 1 - _MOST_GAPS:
                 return NoCurve(f"{1 - known.mean():.0%} of the samples of {header} are missing")
@@ -92,12 +92,14 @@ def _electrical_curve(
     recording: Recording, raw: dict[str, Array], interval: float, resolution: float, threshold: float
 ) -> Curve | NoCurve:
     size = np.abs(raw[CURRENT])
-    peak = peak_current(size, interval)
-    if size.max() > peak:  # a spike, or a logger's 9999, would outweigh the whole weld
+    highest = float(size.max())
+    peak = peak_current(size, interval, highest)
+    if highest > peak:  # a spike, or a logger's 9999, would outweigh the whole weld
         raw = raw | {CURRENT: raw[CURRENT].clip(-peak, peak)}
     above = size > FLOWING * peak
     lasting = above[1:] & above[:-1]
-    first, end = int(lasting.argmax()), len(size) - int(lasting[::-1].copy().argmax())
+    # NumPy has no quick search from the end.
+    first, end = int(lasting.argmax()), lasting.tobytes().rfind(1) + 2
     current = raw[CURRENT][first:end]
     # Successive samples of a current are alike, even of AC at 500 Hz. Those of noise are not.
     is_noise = current[1:] @ current[:-1] < 0.25 * (current @ current)
@@ -106,19 +108,18 @@ def _electrical_curve(
 
     raw = {header: values[first:end] for header, values in raw.items()}
     values, offset, width, alternating = _reduce(raw, interval, resolution, peak)
-    flowing = np.flatnonzero(values[CURRENT] >= FLOWING * values[CURRENT].max())
-    values = {header: points[flowing[0] : flowing[-1] + 1] for header, points in values.items()}
+    flowing = (values[CURRENT] >= FLOWING * values[CURRENT].max()).nonzero()[0]
+    kept = slice(int(flowing[0]), int(flowing[-1]) + 1)
+    values = {header: points[kept] for header, points in values.items()}
+    held = {header: _held(np.abs(samples)) for header, samples in raw.items() if header != CURRENT}
     if RESISTANCE in values:
         values[RESISTANCE] = _bridged(values[RESISTANCE], values[CURRENT], alternating)
     return Curve(
         values=values,
-        start=float(recording.time[0] + (first + offset + flowing[0] * width) * interval),
+        start=float(recording.time[0] + (first + offset + kept.start * width) * interval),
         step=width * interval,
         samples=end - first,
-        held={
-            header: _held(size[first:end] if header == CURRENT else np.abs(samples))
-            for header, samples in raw.items()
-        },
+        held={CURRENT: np.count_nonzero(size[first:end] == peak) / (end - first)} | held,
         peak=peak,
         alternating=alternating,
         details=recording.details,
@@ -170,6 +171,5 @@ def _bridged(resistance: Array, current: Array, alternating: bool) -> Array:
             sound[1:] &= steady
             sound[-1] = False
     if not sound.all() and sound.any():
-        places = np.arange(len(current))
-        resistance = np.interp(places, places[sound], resistance[sound])
+        resistance = np.interp(np.arange(len(current)), sound.nonzero()[0], resistance[sound])
     return np.maximum(resistance, _LEAST_RESISTANCE)

@@ -7,7 +7,7 @@ offset only if the recording ends on it too, or if it cannot be a current throug
 import numpy as np
 
 from weldwise.jobs.spot.channels import CURRENT, VOLTAGE
-from weldwise.jobs.spot.cleaning import OVERRANGE, peak_current
+from weldwise.jobs.spot.cleaning import OVERRANGE, is_whole, peak_current
 from weldwise.jobs.spot.curve import FLOWING
 from weldwise.learn.frozen import Array
 
@@ -48,8 +48,10 @@ def offsets(raw: dict[str, Array], interval: float) -> dict[str, float]:
 
 def _known(values: Array) -> Array:
     """With blanks at the first known value, which is the idle level if there is any."""
+    if is_whole(values):
+        return values
     known = np.abs(values) < OVERRANGE
-    return values if known.all() else np.where(known, values, values[known.argmax()] if known.any() else 0)
+    return np.where(known, values, values[known.argmax()] if known.any() else 0)
 
 
 def _onset(current: Array, interval: float) -> int:

@@ -30,7 +30,7 @@ def direct_power(current: Array, voltage: Array, square: Array, block: int) -> A
     power = block_means(current * voltage, block)
     if block < _FEWEST_SAMPLES_FOR_RIPPLE:
         return power
-    energy = _blocks(square, block) @ _ramps(block).sum(axis=1)
+    energy = _blocks(square, block) @ np.full(block, 1 / block)
     stored = (energy[1:] - energy[:-1]) / (2 * block)
     strong = (energy >= 0.5 * energy.max()).nonzero()[0]
     # Resistance changes least late in the weld.

@@ -56,10 +56,9 @@ class Average(Classifier):
     weights: tuple[float, ...]
 
     def probabilities(self, x: Array) -> Array:
-        pairs = zip(self.weights, self.members, strict=True)
-        return np.asarray(sum(weight * member.probabilities(x) for weight, member in pairs)) / sum(
-            self.weights
-        )
+        total, pairs = sum(self.weights), zip(self.weights, self.members, strict=True)
+        first, *others = [weight / total * member.probabilities(x) for weight, member in pairs]
+        return sum(others, first)
 
 
 class Learner(Frozen):

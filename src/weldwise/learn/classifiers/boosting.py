@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from weldwise.errors import WeldwiseError
 from weldwise.learn.classifiers.base import Classifier, Labelled, Learner
 from weldwise.learn.frozen import Array
+from weldwise.learn.native import importing
 
 _GRID = {"rounds": (100, 300), "depth": (3, 6), "rate": (0.03, 0.1, 0.3)}
 
@@ -21,9 +21,7 @@ class XgboostTrees(Classifier):
 
     @cached_property
     def _booster(self) -> Any:
-        import xgboost
-
-        return xgboost.Booster({"nthread": 1}, model_file=bytearray(self.content))
+        return _xgboost().Booster({"nthread": 1}, model_file=bytearray(self.content))
 
     def probabilities(self, x: Array) -> Array:
         return np.asarray(self._booster.inplace_predict(x), dtype=float)
@@ -37,8 +35,7 @@ class Xgboost(Learner):
     rate: float = 0.3
 
     def _train(self, data: Labelled, seed: int) -> XgboostTrees:
-        import xgboost
-
+        xgboost = _xgboost()
         settings = {"objective": "multi:softprob", "num_class": data.classes, "seed": seed, "nthread": 1}
         settings |= {"max_depth": self.depth, "eta": self.rate}
         booster = xgboost.train(settings, xgboost.DMatrix(data.x, data.y), self.rounds)
@@ -119,12 +116,13 @@ class Catboost(Learner):
             return CatboostTrees(content=path.read_bytes())
 
 
+def _xgboost() -> Any:
+    with importing("XGBoost"):
+        import xgboost
+    return xgboost
+
+
 def _lightgbm() -> Any:
-    try:
+    with importing("LightGBM"):
         import lightgbm
-    except OSError as error:
-        raise WeldwiseError(
-            "LightGBM needs the system's OpenMP library. Install libgomp1 (Linux) or libomp (macOS), "
-            "or choose another model."
-        ) from error
     return lightgbm

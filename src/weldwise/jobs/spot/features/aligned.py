@@ -7,7 +7,6 @@ import math
 
 import numpy as np
 
-from weldwise.jobs.spot.channels import RESISTANCE
 from weldwise.jobs.spot.curve import Curve
 from weldwise.jobs.spot.features.shape import LANDMARK_TIMES, LEVEL, RISE, Shape
 from weldwise.learn.frozen import Array
@@ -41,10 +40,10 @@ class AlignedShape(Shape):
         return [*_LEGEND, *super().legend()]
 
     def row(self, curve: Curve) -> Array:
-        values, ms = np.log(curve.values[RESISTANCE]), curve.ms
+        values, ms = curve.log_resistance, curve.ms
         valley, peak, _, _ = curve.landmarks
-        peak_ms, top = _centre(ms[valley:], values[valley:], values[valley:] - values[peak])
-        valley_ms, low = _centre(ms[: peak + 1], values[: peak + 1], values[valley] - values[: peak + 1])
+        peak_ms, top = _centre(ms[valley:], values[valley:], values[peak], 1)
+        valley_ms, low = _centre(ms[: peak + 1], values[: peak + 1], values[valley], -1)
         half_ms = ms[valley + (values[valley:] >= (top + low) / 2).argmax()]
         times = math.log(peak_ms), math.log(valley_ms + 1), math.log(half_ms)
         return np.concatenate(
@@ -57,7 +56,8 @@ class AlignedShape(Shape):
         )
 
 
-def _centre(ms: Array, values: Array, nearness: Array) -> tuple[float, float]:
-    weights = np.exp(np.minimum(nearness, 0) / _NEAR)
-    total = weights.sum()
-    return float(weights @ ms / total), float(weights @ values / total)
+def _centre(ms: Array, values: Array, extreme: float, sign: int) -> tuple[float, float]:
+    """The time and value of the highest of `values`, or with a `sign` of -1 of the lowest."""
+    weights = np.exp((values - extreme) * (sign / _NEAR))
+    total = float(weights.sum())
+    return float(weights.dot(ms)) / total, float(weights.dot(values)) / total

@@ -62,7 +62,7 @@ class Shape(Features):
         return (*range(first - each // 2), *further.ravel().tolist())
 
     def row(self, curve: Curve) -> Array:
-        values = np.array([self._scaled(header, curve.values[header]) for header in self.channels])
+        values = np.array([self._scaled(header, curve) for header in self.channels])
         grid = np.zeros((len(values), 2, _POINTS + 1))
         grid[:, 0, :-1] = stretched(values, _POINTS)
         grid[:, 1, 1:-1] = grid[:, 0, 1:-1] - grid[:, 0, :-2]
@@ -104,11 +104,13 @@ class Shape(Features):
         return legend
 
     @staticmethod
-    def _scaled(header: str, values: Array) -> Array:
-        if header not in (CURRENT, VOLTAGE, RESISTANCE):
+    def _scaled(header: str, curve: Curve) -> Array:
+        if header == RESISTANCE:
+            return curve.log_resistance
+        values = curve.values[header]
+        if header not in (CURRENT, VOLTAGE):
             return values
-        floor = FLOWING * values.max() if header != RESISTANCE else 0
-        return np.log(np.maximum(values, max(floor, 1e-6)))
+        return np.log(np.maximum(values, max(FLOWING * values.max(), 1e-6)))
 
     def _form(self, resistance: Array, curve: Curve, intervals: Array) -> Array:
         valley, peak, fall, fallen = curve.landmarks

@@ -46,7 +46,7 @@ class Auto(Method):
             linear = linear.replace(penalty=3, features=features.portable, reweighings=3, repeats=repeats)
         if copies and np.log([curve.duration for curve in welds.curves]).std() < _MIXED_LENGTHS:
             # Walking the trees is the dearest part of a verdict, so they are few and shallow.
-            forest, rows, share = Forest(trees=32, leaf=3, share=0.2, extra=True), count + copies // 4, 0.3
+            forest, rows, share = Forest(trees=16, leaf=4, share=0.2, extra=True), count + copies // 4, 0.3
         else:
             # Among many programs the settings do bear on the label, and copies would blur them.
             forest, rows, share = Forest(trees=200 if count < 2000 else 100, extra=True), count, 0.75
