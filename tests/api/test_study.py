@@ -139,7 +139,7 @@ def test_steps_and_the_confirmation_sheet_carry_through(examples, tmp_path):
     sheet["result: transverse distortion (mm)"] = [0.17, 0.18, 0.21, np.nan]
     found = weldwise.confirm(study, sheet, goals="distortion<=0.2", output=tmp_path / "refit.weld")
     assert found["meets spec"].tolist() == [True, True, False]
-    assert found["run"].tolist() == ["1", "2", "3"]
+    assert found["run"].tolist() == ["31", "32", "33"]
     assert (weldwise.optimize(tmp_path / "refit.weld", "min distortion")["current (A)"] % 5 == 0).all()
 
 
@@ -212,3 +212,14 @@ def test_the_effect_of_wear_is_not_counted_as_scatter():
     current, wear, error = (grid.ravel() for grid in np.meshgrid(np.arange(6.0, 14), [0, 900], [-0.1, 0.1]))
     frame = pd.DataFrame({"current (kA)": current, "wear": wear, "nugget": current - wear / 500 + error})
     assert weldwise.fit(frame, "nugget").trust[0].scatter == pytest.approx(0.1 * 2**0.5)
+
+
+def test_predictions_replace_their_own_file_but_no_other_table(tig, examples, tmp_path):
+    trials, own, other = examples / "tig-distortion.csv", tmp_path / "own.csv", tmp_path / "other.csv"
+    for level in (0.5, 0.9):
+        found = weldwise.predict(tig, trials, level=level, output=own)
+    assert pd.read_csv(own).iloc[:, -2].tolist() == pytest.approx(found.iloc[:, -2].tolist())
+    other.write_bytes(trials.read_bytes())
+    with pytest.raises(weldwise.WeldwiseError, match="holds another table"):
+        weldwise.predict(tig, trials, output=other)
+    assert other.read_bytes() == trials.read_bytes()

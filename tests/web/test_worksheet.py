@@ -107,3 +107,15 @@ def test_a_condition_is_chosen_only_once_it_is_unlocked(study):
 
     assert (best(["electrode wear", "cap"])["electrode wear"], best(["cap"])["cap"]) == (None, "B")
     assert best([])["electrode wear"] < 1
+
+
+def test_corrections_mend_a_columns_type_and_end_its_note():
+    throats = [4.1, 49, 4.3, 4.4, 3.9, 4.0, 4.6, 4.2, 4.5, 3.8]
+    table = read_table(pd.DataFrame({"preheat (°C)": ["RT"] * 5 + ["100"] * 5, "throat (mm)": throats}))
+    rows = table.frame.index.tolist()
+    assert "(49)" in Worksheet(table, Corrections()).notes[0]
+    cells = {row: {"preheat (°C)": "20"} for row in rows[:5]}
+    cells[rows[1]]["throat (mm)"] = "4,9"
+    mended = Worksheet(table, Corrections(cells=cells)).table
+    assert mended.frame["preheat (°C)"].tolist() == [20.0] * 5 + [100.0] * 5
+    assert mended.notes == ()

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import re
 import shlex
@@ -42,9 +43,7 @@ COMMANDS = {
 
 def main(arguments: Sequence[str] | None = None) -> None:
     if arguments is None:
-        # Or the collector walks all that was imported, again and again, and once more at the exit.
-        gc.set_threshold(50_000)
-        atexit.register(gc.freeze)
+        _prepare_process()
         arguments = sys.argv[1:]
     arguments = list(arguments)
     try:
@@ -56,6 +55,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
             flags = [part for factor in error.factors for part in ("-f", factor)]
             print(f"  weldwise {_command_line([*arguments, *flags])}", file=sys.stderr)
         raise SystemExit(2) from None
+
+
+def _prepare_process() -> None:
+    # Or the collector walks all that was imported, again and again, and once more at the exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    # On Windows, a pipe or file would get the local code page, which lacks most Greek letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def _command_line(arguments: Sequence[str]) -> str:

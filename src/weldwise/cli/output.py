@@ -38,6 +38,12 @@ def show_text(text: str, tables: dict[str, "pd.DataFrame"], as_json: bool) -> No
         _write(text + "\n")
 
 
+def show_unless_written(frame: "pd.DataFrame", output: object, as_json: bool) -> None:
+    if output is None or as_json:
+        show(frame, as_json)
+    note_written(output)
+
+
 def note_written(*paths: object) -> None:
     """Those that are None were not asked for."""
     if given := [str(path) for path in paths if path]:

@@ -32,6 +32,8 @@ MEASURED = np.random.default_rng(1).normal(50, 5, 18).round(2)
         ("notes", ["ok", "redo"] * 9),
         ("what happened", [f"text {i}" for i in range(18)]),
         ("hardness (HV)", MEASURED),
+        ("Throat a (mm)", MEASURED),
+        ("toe angle (deg)", MEASURED),
         ("peak temperature (°C)", MEASURED),
         ("cracking", ["yes", "no"] * 9),
         ("gas", ["Ar"] * 18),
@@ -234,3 +236,15 @@ def test_one_weld_a_category_is_not_ranked():
     frame = pd.DataFrame({"filler": list("ABCDEFGH"), "UTS": np.arange(8.0) ** 2})
     with pytest.raises(NothingLearnedError, match="cannot be ranked"):
         trials_of(frame, factors=["filler"])
+
+
+@pytest.mark.parametrize("header", ["Amps (meas.) (A)", "mean voltage (V)"])
+def test_a_meters_reading_is_not_silently_a_setting(header):
+    with pytest.raises(UnclearRolesError, match="meter's reading") as refusal:
+        trials_of(sheet(**{header: MEASURED}))
+    assert header not in refusal.value.factors
+
+
+def test_a_word_among_a_factors_numbers_is_pointed_out():
+    trials = trials_of(sheet(**{"preheat (°C)": ["RT", "100", "150"] * 6}))
+    assert any("preheat (°C) holds 'RT' among its numbers" in text for text in trials.notes)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self, TypedDict
@@ -19,6 +20,7 @@ from weldwise.jobs.study.intake.roles import assign_roles, headers_with, plain_h
 from weldwise.jobs.study.study import Study
 from weldwise.jobs.study.trials import Trials
 from weldwise.learn.groups import distinct_rows
+from weldwise.welding.units import split_header
 from weldwise.wording import listed
 
 Use = Literal["factor", "condition", "response", "group", "unused"]
@@ -83,7 +85,17 @@ class Worksheet:
             raise InputError("Each column needs a name of its own. Choose another name.")
         kept = self.frame[~self.frame.index.isin(self.corrections.excluded)].dropna(how="all")
         unread = {headers[key]: cells for key, cells in self.unread.items()}
-        return replace(self.original, frame=kept.rename(columns=headers), unread=unread)
+        return replace(self.original, frame=kept.rename(columns=headers), notes=self.notes, unread=unread)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The reader's, but for those about one cell that has since been corrected."""
+        places = [
+            (repr(key), f" row {row} (") for row, texts in self.corrections.cells.items() for key in texts
+        ]
+        return tuple(
+            text for text in self.original.notes if not any(a in text and b in text for a, b in places)
+        )
 
     @property
     def unread(self) -> dict[str, pd.Series]:
@@ -201,4 +213,8 @@ def _with_typed(column: pd.Series, typed: dict[int, str]) -> pd.Series:
         values = [spellings.setdefault(label_key(text), text) if text else None for text in typed.values()]
         column = column.astype("str")
     column.loc[list(typed)] = values
+    if column.dtype.kind != "f" and split_header(str(column.name))[1]:
+        # The last word among its numbers, such as RT for a preheat, may just have been typed over.
+        with suppress(InputError):
+            return column.map(lambda text: typed_number(text, ""), na_action="ignore").astype(float)
     return column

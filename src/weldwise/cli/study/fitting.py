@@ -7,8 +7,8 @@ import typer
 
 import weldwise
 from weldwise.cli.cluster import Scheduler, on_cluster
-from weldwise.cli.flags import ModelFile, ModelOutput, Seed, Texts, option, pairs
-from weldwise.cli.output import AsJson, note_written, show, show_text
+from weldwise.cli.flags import ModelFile, ModelOutput, Seed, TableOutput, Texts, option, pairs
+from weldwise.cli.output import AsJson, note_written, show, show_text, show_unless_written
 from weldwise.cli.reading import TableOptions, reading_options
 from weldwise.cli.study import options
 from weldwise.errors import InputError
@@ -101,6 +101,7 @@ def predict(
     model: ModelFile,
     table: SettingsTable = None,
     at: At = None,
+    output: TableOutput = None,
     level: options.Level = 0.9,
     as_json: AsJson = False,
     table_options: TableOptions | None = None,
@@ -109,7 +110,8 @@ def predict(
     settings = _settings(table, at)
     if settings is None:
         raise InputError("Give a table of settings, or one setting like --at current=150 --at voltage=22.")
-    show(weldwise.predict(model, settings, level=level, table_options=table_options), as_json)
+    found = weldwise.predict(model, settings, level=level, output=output, table_options=table_options)
+    show_unless_written(found, output, as_json)
 
 
 @app.command()
@@ -118,11 +120,13 @@ def explain(
     model: ModelFile,
     table: SettingsTable = None,
     at: At = None,
+    output: TableOutput = None,
     as_json: AsJson = False,
     table_options: TableOptions | None = None,
 ) -> None:
     """Show what drives each response, overall or at given settings."""
-    show(weldwise.explain(model, _settings(table, at), table_options=table_options), as_json)
+    found = weldwise.explain(model, _settings(table, at), output=output, table_options=table_options)
+    show_unless_written(found, output, as_json)
 
 
 def _settings(table: str | None, at: Texts) -> str | dict[str, str] | None:

@@ -53,7 +53,7 @@ class DataPage:
         self._sheet = sheet
         with card():
             self._summary = ui.element().classes("stack")
-            notes_list(sheet.original.notes)
+            notes_list(sheet.notes)
         with card(
             "Rows", "Type in a cell to correct it, or paste cells from Excel. Your file is never changed."
         ):

@@ -50,6 +50,14 @@ class _Factor(BaseModel):
         ]
         return f"{self.name}={self.levels or ':'.join(['..'.join(numbers[:2]), *numbers[2:]])}"
 
+    @property
+    def step_text(self) -> str:
+        """As `optimize` takes it, which counts steps from 0. Empty where this factor's do not."""
+        if not self.step:
+            return ""
+        low, step = (typed_number(text, repr(self.name)) for text in (self.low, self.step))
+        return f"{self.name}={typed_text(step)}" if round(low / step, 9).is_integer() else ""
+
 
 class _Plan(State):
     job: Literal["plan"] = "plan"
@@ -132,7 +140,9 @@ class PlanPage:
 
     def _show(self, sheet: pd.DataFrame) -> None:
         def keep() -> None:
-            project = self._workspace.create(StudyState(title=self._plan.title or "Experiment", file=_SHEET))
+            steps = "\n".join(filter(None, (factor.step_text for factor in self._plan.factors)))
+            state = StudyState(title=self._plan.title or "Experiment", file=_SHEET, written={"steps": steps})
+            project = self._workspace.create(state)
             write_table(sheet, project.folder / _SHEET)
             ui.navigate.to(address(project, "study", "data"))
 

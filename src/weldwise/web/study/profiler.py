@@ -9,6 +9,7 @@ from weldwise.api.study.decisions import best_settings
 from weldwise.api.study.profiler import Profiler, Setting
 from weldwise.api.study.worksheet import typed_text
 from weldwise.jobs.study.decisions.optimum import Recommendation
+from weldwise.jobs.study.intake.account import words_among_numbers
 from weldwise.jobs.study.trust.findings import suspect_runs, verdicts
 from weldwise.jobs.study.wording import chance_text
 from weldwise.web.blocks import table
@@ -51,7 +52,7 @@ class _ProfilerPage:
         for header, text in verdicts(study).items():
             if study.grades[header] == "nothing":
                 callout(text, "bad")
-        if notes := session.sheet.original.notes:
+        if notes := [*words_among_numbers(study.trials), *session.sheet.notes]:
             self._pointing_to_data(listed(notes, 3, separator="\n"), "plain")
         with card():
             self._toolbar()

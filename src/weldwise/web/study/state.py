@@ -95,14 +95,13 @@ def worksheet(project: StudyProject, state: StudyState) -> Worksheet:
 
 def adopt(project: StudyProject, study: Study) -> None:
     """Make `study`, which is in the project's file, its model until the data is changed."""
-    trials, profiler = study.trials, Profiler(study)
-    stepped = (axis for axis in profiler.stepped.values() if axis.header not in trials.conditions)
-    steps = [f"{axis.header}={typed_text(axis.step)}" for axis in stepped if axis.header in trials.steps]
+    trials = study.trials
+    steps = [f"{header}={typed_text(step)}" for header, step in trials.steps.items()]
     with project.editing() as state:
         state.corrected.uses = stored_table(trials)[1]
         state.model, state.written["steps"] = study.model, "\n".join(steps)
         state.locked = dict.fromkeys(trials.conditions, True)
-        state.setting = dict(profiler.completed({}))
+        state.setting = dict(Profiler(study).completed({}))
         state.fitted = _fingerprint(worksheet(project, state), study.model)
 
 

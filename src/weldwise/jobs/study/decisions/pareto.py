@@ -9,6 +9,8 @@ from weldwise.learn.frozen import Array
 from weldwise.learn.groups import distinct_rows
 
 _POPULATION, _GENERATIONS = 80, 50
+# The chance that a child's factor moves, and how many of its factors are drawn anew on average.
+_CROSSOVER, _MUTATIONS = 0.7, 0.2
 
 
 def pareto_front(problem: Problem, *, count: int = 25, seed: int = 0) -> Recommendation:
@@ -28,31 +30,43 @@ def pareto_front(problem: Problem, *, count: int = 25, seed: int = 0) -> Recomme
 
 
 def _evolve(problem: Problem, start: Array, seed: int) -> Array:
-    from pymoo.algorithms.moo.nsga2 import NSGA2
-    from pymoo.core.problem import Problem as Task
-    from pymoo.optimize import minimize
-
+    """Differential evolution, in which the least beaten settings survive, spread along the front."""
     space, rng = problem.space, np.random.default_rng(seed)
-
-    class TradeOff(Task):
-        def _evaluate(self, unit: Array, out: dict[str, Array], *_: object, **__: object) -> None:
-            x = space.decode(unit)
-            out["F"] = -problem.progress(problem.outlook(x))
-            out["G"] = PAST_AN_AIM - problem.score(x)
-
     known = space.encode(np.vstack([start, rng.permutation(problem.runs)[: _POPULATION // 2]]))
-    first = np.vstack([known, rng.random((_POPULATION - len(known), len(space.free)))])
-    task = TradeOff(n_var=len(space.free), n_obj=len(problem.goals.aims), n_ieq_constr=1, xl=0.0, xu=1.0)
-    method = NSGA2(pop_size=_POPULATION, sampling=first, eliminate_duplicates=False)
-    return space.decode(minimize(task, method, ("n_gen", _GENERATIONS), seed=seed).pop.get("X"))
+    unit = np.vstack([known, rng.random((_POPULATION - len(known), len(space.free)))])
+    for _ in range(_GENERATIONS):
+        own, base, ahead, behind = unit[rng.integers(len(unit), size=(4, _POPULATION))]
+        moved = np.clip(base + rng.random((_POPULATION, 1)) * (ahead - behind), 0, 1)
+        children = np.where(rng.random(own.shape) < _CROSSOVER, moved, own)
+        children = np.where(
+            rng.random(own.shape) < _MUTATIONS / own.shape[1], rng.random(own.shape), children
+        )
+        unit = np.vstack([unit, children])
+        unit = unit[distinct_rows(space.decode(unit))]
+        unit = unit[_survivors(problem, space.decode(unit))]
+    return space.decode(unit)
+
+
+def _survivors(problem: Problem, x: Array) -> Array:
+    shortfall = np.maximum(PAST_AN_AIM - problem.score(x), 0)
+    progress = problem.progress(problem.outlook(x))
+    beaten = _beats(progress)[shortfall == 0].sum(axis=0)
+    front = np.flatnonzero((shortfall == 0) & (beaten == 0))
+    if len(front) > _POPULATION:
+        return front[_spread(progress[front], _POPULATION)]
+    return np.lexsort((beaten, shortfall))[:_POPULATION]
+
+
+def _beats(progress: Array) -> Array:
+    """(rows, rows): whether the first is better in some aim, and worse in none."""
+    gains = progress[:, None] - progress
+    return (gains >= 0).all(axis=2) & (gains > 0).any(axis=2)
 
 
 def _front(problem: Problem, x: Array) -> Array:
     x = x[distinct_rows(x)]
     x = x[problem.score(x) >= PAST_AN_AIM]
-    progress = problem.progress(problem.outlook(x))
-    gains = progress[:, None] - progress
-    return x[~((gains >= 0).all(axis=2) & (gains > 0).any(axis=2)).any(axis=0)]
+    return x[~_beats(problem.progress(problem.outlook(x))).any(axis=0)]
 
 
 def _spread(points: Array, count: int) -> list[int]:

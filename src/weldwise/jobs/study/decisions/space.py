@@ -53,7 +53,9 @@ class Space:
                 free[index] = _stepped(axis, step, trials.headers[index])
         for text in steps:
             index, step = parse_assignment(trials.factors, text)
-            free[index] = _stepped(free.get(index), step, text)
+            stepped = _stepped(free.get(index, trials.factors[index]), step, text)
+            if index in free:
+                free[index] = stepped
         for index, value in (parse_assignment(trials.factors, text) for text in fix):
             base[index] = value
             free.pop(index, None)
@@ -142,10 +144,10 @@ def _parse_range(trials: Trials, text: str) -> tuple[int, NumericFactor | Choice
     raise InputError(f"Cannot use the range {text!r}. Write it like '{factor.header}={example}'.")
 
 
-def _stepped(axis: Factor | Choice | None, step: float, text: str) -> NumericFactor:
+def _stepped(axis: Factor | Choice, step: float, text: str) -> NumericFactor:
     """The axis on whole multiples of `step`."""
     if not isinstance(axis, NumericFactor):
-        raise InputError(f"The step {text!r} is not for a numeric factor that can be set.")
+        raise InputError(f"The step {text!r} is not for a numeric factor.")
     if not axis.span * 1e-9 < step <= axis.span * (1 + 1e-9):
         raise InputError(f"The step {text!r} must be above 0 and at most {axis.span:g}, the factor's range.")
     return axis.replace(low=float(f"{math.ceil(axis.low / step - 1e-9) * step:.12g}"), step=step)

@@ -21,12 +21,12 @@ def account(trials: Trials, roles: Sequence[Role], unset_rows: Array) -> Iterato
             left_out.setdefault(role.reason, []).append(plain_header(role.header))
     for reason, headers in left_out.items():
         yield f"Not used ({reason}): {listed(headers).removesuffix('.')}."
-    yield from _words_among_numbers(trials)
+    yield from words_among_numbers(trials)
     yield from _rows(trials, unset_rows)
     yield from _gaps(trials)
 
 
-def _words_among_numbers(trials: Trials) -> Iterator[str]:
+def words_among_numbers(trials: Trials) -> Iterator[str]:
     """Such as `RT` in a column of preheat temperatures."""
     for factor in trials.factors:
         if isinstance(factor, CategoryFactor) and quantity_of(split_header(factor.header)[1]):
