@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -49,7 +50,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
-        scratch.replace(target)
+        _move(scratch, target)
     except OSError as error:
         raise InputError(
             f"Cannot write {target}: {error.strerror}. Close it if it is open, or choose another place."
@@ -57,6 +58,16 @@ def replacing(path: PathLike) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def _move(scratch: Path, target: Path) -> None:
+    """Windows refuses while anyone has either file open, as a reader or a virus scanner has for a moment."""
+    for pause in (0.01, 0.03, 0.1, 0.3, 0.5):
+        with suppress(PermissionError):
+            scratch.replace(target)
+            return
+        time.sleep(pause)
+    scratch.replace(target)
 
 
 def write_text(path: PathLike, text: str) -> None:
