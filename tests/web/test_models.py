@@ -52,7 +52,7 @@ def test_a_spot_or_thermal_model_is_ready_to_use(user, job, zone, shown):
 
 
 def test_a_damaged_model_leaves_no_project(user, tmp_path):
-    (tmp_path / "cut.weld").write_bytes((FIXTURES / "study-auto.weld").read_bytes()[:500])
-    user.upload("Drop an Excel", tmp_path / "cut.weld")
-    user.sees_error("cut.weld is damaged")
-    assert not list(user.app.folder.glob("cut*"))
+    (tmp_path / "halved.weld").write_bytes((FIXTURES / "study-auto.weld").read_bytes()[:500])
+    user.upload("Drop an Excel", tmp_path / "halved.weld")
+    user.sees_error("halved.weld is damaged")
+    assert not list(user.app.folder.glob("halved*"))
