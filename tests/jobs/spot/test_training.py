@@ -218,3 +218,23 @@ def test_a_new_method_needs_only_its_registration(few, monkeypatch):
     monkeypatch.setattr(paper, "Mine", Mine, raising=False)
     monkeypatch.setitem(METHODS.entries, "mine", "paper:Mine")
     assert spot.compare(*few, model="mine", windows=[10])["accuracy"][0] > 0.5
+
+
+@pytest.mark.parametrize("header", ["Sample ID", "File name", "Weld point"])
+def test_a_weld_time_is_not_taken_for_the_welds_names(few, header):
+    labels = pd.DataFrame(
+        {"Welding time (ms)": 240, header: few[1]["weld"] + ".CSV", "label": few[1]["label"]}
+    )
+    assert spot.scores(spot.train(few[0], labels, model="svm"))["welds"][0] == 60
+    with pytest.raises(InputError, match="--weld-column"):
+        spot.train(few[0], labels.rename(columns={header: "x"}))
+
+
+def test_a_channel_of_pure_noise_is_not_learnt_by_heart(few):
+    random = np.random.default_rng(0)
+    noisy = [
+        replace(weld, channels=weld.channels | {"force (daN)": random.normal(350, 2, len(weld.time))})
+        for weld in few[0]
+    ]
+    importance = spot.explain(spot.train(noisy, few[1])).set_index("feature")["importance"]
+    assert importance["force"] < 0.1 * importance.sum()

@@ -42,7 +42,7 @@ def explain(
     as_json: AsJson = False,
     recording_options: RecordingOptions | None = None,
 ) -> None:
-    """Show which features the model goes by, or why a weld got its label."""
+    """Show what a model goes by, or why a weld got its label."""
     given = arguments(locals())
     from weldwise.api import spot
 
@@ -70,7 +70,7 @@ def features(
     as_json: AsJson = False,
     recording_options: RecordingOptions | None = None,
 ) -> None:
-    """List each weld's features, physical measures or resistance curve."""
+    """List each weld's features, measures or resistance curve."""
     given = arguments(locals())
     from weldwise import line
 

@@ -55,7 +55,7 @@ def train(
     table_options: TableOptions | None = None,
     recording_options: RecordingOptions | None = None,
 ) -> None:
-    """Learn from labelled welds, or without --labels draw a band around good ones."""
+    """Learn from labelled welds, or from good welds alone."""
     given = arguments(locals(), "scheduler")
     from weldwise.api import spot
     from weldwise.line.cluster import workers

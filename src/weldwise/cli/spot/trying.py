@@ -54,7 +54,7 @@ def replay(
     as_json: AsJson = False,
     recording_options: RecordingOptions | None = None,
 ) -> None:
-    """Play recordings into a running service, as a welder would, and show its verdicts."""
+    """Play recordings into a running service, as a welder would."""
     given = arguments(locals())
     from weldwise import line
 

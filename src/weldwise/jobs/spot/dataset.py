@@ -107,9 +107,10 @@ def _check_matched(found: Survey, labels: Labels) -> None:
     rows = [labels.row_of(weld.name) for weld in found.welds]
     matched = {row for row in rows if row is not None}
     if not matched:
+        given = listed(map(repr, columns.labels(labels.table, labels.weld_header).dropna()), 2)
         raise InputError(
-            f"No weld of the signals has a label in {labels.table.source}. The signals name their welds like "
-            f"{found.welds[0].name!r}: use those names in the column {labels.weld_header!r}."
+            f"No weld of the signals has a label in {labels.table.source}. Its column {labels.weld_header!r} "
+            f"holds {given}, and the signals name their welds like {found.welds[0].name!r}. Use those names."
         )
     if unlabelled := [weld.name for weld, row in zip(found.welds, rows, strict=True) if row is None]:
         note(f"Left out for lack of a label: {counted(len(unlabelled), 'weld')} ({listed(unlabelled, 3)}).")

@@ -1,5 +1,6 @@
 """The user's table of labels, and the welds that it names."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,12 +10,15 @@ import pandas as pd
 from weldwise.errors import InputError
 from weldwise.files import columns
 from weldwise.files.columns import find_column, label_key, matching_header
+from weldwise.files.recordings.formats import recording_suffixes
+from weldwise.files.recordings.vocabulary import weld_header
 from weldwise.files.tables import Table
 from weldwise.jobs.spot.verdict import NO_WELD, REVIEW, SENSOR_FAULT
 from weldwise.welding.units import quantity_of, split_header
 from weldwise.wording import listed
 
 _GOOD = ("normal", "good", "ok")
+_FILE_ENDINGS = tuple(recording_suffixes())
 _MOST_CODES = 10
 _MOST_LABELS = 50
 
@@ -30,9 +34,7 @@ class Labels:
     @classmethod
     def of(cls, table: Table, label: str | None = None, weld_column: str | None = None) -> "Labels":
         headers = list(table.frame)
-        weld = (weld_column and matching_header(table, weld_column)) or find_column(
-            headers, "weld", table.source
-        )
+        weld = (weld_column and matching_header(table, weld_column)) or _weld_header(table)
         others = [header for header in headers if header != weld]
         if label is None and len(others) == 1:
             return cls(table, weld, others[0])
@@ -103,7 +105,24 @@ def good_label(labels: Sequence[str], wanted: str | None) -> str | None:
     return found[0] if found else None
 
 
+def _weld_header(table: Table) -> str:
+    headers = list(table.frame)
+    # A header with a unit, such as `weld time (ms)`, is a setting.
+    named = [
+        header
+        for header in headers
+        if re.search("weld|file", columns.name_key(header)) and not quantity_of(split_header(header)[1])
+    ]
+    if found := weld_header(headers) or (named[0] if len(named) == 1 else None):
+        return found
+    raise InputError(
+        f"{table.source} does not say which weld each label is for. Its columns are {listed(map(repr, headers))}. "
+        "Call the column of the welds' names 'weld', or name it with --weld-column."
+    )
+
+
 def _weld_key(name: str) -> str:
-    # A spreadsheet drops the leading zeros that a recorder writes.
-    name = name.strip()
-    return name.lstrip("0") if name.isdigit() else name.casefold()
+    # A list of files keeps their endings, and a spreadsheet drops the leading zeros that a recorder writes.
+    name = name.strip().casefold()
+    name = name.rpartition(".")[0] if name.endswith(_FILE_ENDINGS) else name
+    return name.lstrip("0") if name.isdigit() else name

@@ -10,7 +10,7 @@ from weldwise.jobs.spot.outline import POINTS, Outline
 from weldwise.learn.frozen import Array
 from weldwise.welding.units import split_header
 
-_SLIGHT, _NOTABLE = 2.0, 3.0
+_SLIGHT, NOTABLE = 2.0, 3.0
 _NOTABLE_DROP = 0.03
 
 
@@ -20,22 +20,22 @@ def differences(outline: Outline, deviation: Deviation, usual: str) -> str:
     sizes = np.abs(deviation.scores)
     peaks = sizes[:-2].reshape(-1, POINTS).max(axis=1).tolist()
     found = []
-    is_mistimed = sizes[-1] > _NOTABLE and abs(math.log(outline.duration) - deviation.centre[-1]) > 0.05
+    is_mistimed = sizes[-1] > NOTABLE and abs(math.log(outline.duration) - deviation.centre[-1]) > 0.05
     if is_mistimed:
         expected = 1000 * math.exp(deviation.centre[-1])
         found.append(
             f"the weld lasted {outline.duration * 1000:.0f} ms against {expected:.0f} ms for {usual} welds"
         )
-    if deviation.scores[-2] > _NOTABLE and outline.drop > deviation.centre[-2] + _NOTABLE_DROP:
+    if deviation.scores[-2] > NOTABLE and outline.drop > deviation.centre[-2] + _NOTABLE_DROP:
         found.append(f"resistance fell {outline.drop:.0%} at {outline.drop_ms:.0f} ms")
     *levels, form = peaks
     for row in sorted(range(len(levels)), key=lambda row: -levels[row]):
         # Levels are compared at equal shares of the weld time, which says little if that time differs.
-        if len(found) < 2 and not is_mistimed and levels[row] > _NOTABLE:
+        if len(found) < 2 and not is_mistimed and levels[row] > NOTABLE:
             found.append(_level(outline, deviation, row, usual))
     if found:
         return "; ".join(found)
-    if form > _NOTABLE:
+    if form > NOTABLE:
         return _form(outline, deviation, usual)
     clearest = _level(outline, deviation, levels.index(max(levels)), usual)
     return clearest if max(levels) > _SLIGHT else f"only slight differences: {clearest}"

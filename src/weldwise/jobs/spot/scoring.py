@@ -26,6 +26,7 @@ from weldwise.wording import counted, listed
 
 TEST_SET = "test set"
 _CLIPPED_SHARE = 0.3
+_MOST_REVIEW = 0.5
 _LEAST_R2 = 0.1
 
 
@@ -36,6 +37,7 @@ def scores(model: SpotModel) -> pd.DataFrame:
         table = pd.DataFrame([label_scores(judge, trial) for trial in judge.trials])
     elif isinstance(judge, NumberJudge):
         table = pd.DataFrame([_number_scores(judge, trial) for trial in judge.trials])
+        table = table.dropna(axis="columns", how="all")
     else:
         alarms = np.mean(judge.scores > judge.limit)
         row = {"welds": len(judge.scores), "programs": len(model.bands.programs), "false alarms": alarms}
@@ -94,6 +96,11 @@ def _label_cautions(judge: LabelJudge) -> list[str]:
     if np.mean(trial.chances.argmax(axis=1) == trial.truth) <= counts.max() / counts.sum():
         found.append(
             "On unseen welds the model is right no more often than always naming the commonest label."
+        )
+    elif (review := label_scores(judge, trial)["review"]) > _MOST_REVIEW:
+        found.append(
+            f"{review:.0%} of such welds will go to review, because the signals part the labels too poorly. "
+            "More labelled defects may help. A higher --max-miss passes more welds, and more defects with them."
         )
     if judge.good is None:
         found.append(

@@ -22,6 +22,7 @@ from weldwise.jobs.spot.methods.base import Welds
 from weldwise.jobs.spot.model import SpotModel
 from weldwise.jobs.spot.novelty import Novelty
 from weldwise.jobs.spot.plan import Plan
+from weldwise.jobs.spot.reasons import NOTABLE
 from weldwise.jobs.spot.survey import Survey
 from weldwise.learn.classifiers.scores import calibrating_power, sharpened
 from weldwise.learn.frozen import Array
@@ -71,13 +72,12 @@ class Training:
             shown = np.where(usual, decider.usual, "too small")
         else:
             shown = np.array(self._names)[self._targets]
-            usual = np.ones(len(shown), dtype=bool)
-            if len(self._names) > 1:
-                decider = self.label_judge(plan)
-                usual = shown == decider.usual
-        bands, scores = self._bands(np.flatnonzero(usual), column)
-        if not self._is_numeric and len(self._names) == 1:
-            decider = self._band_judge(bands, scores)
+            decider = self.label_judge(plan) if len(self._names) > 1 else self._band_judge(column)
+            usual = shown == decider.usual
+        # Beside a learnt label, a band only shows what the reasons go by.
+        limit = decider.limit if isinstance(decider, BandJudge) else NOTABLE
+        programs = self._programs(np.flatnonzero(usual), column)
+        bands = Bands.fit(data.vectors[usual], programs, data.outlines[0].headers, limit)
         return SpotModel(
             model=plan.model,
             channels=self._found.channels,
@@ -150,7 +150,7 @@ class Training:
             ),
         )
 
-    def _band_judge(self, bands: Bands, scores: Array) -> BandJudge:
+    def _band_judge(self, column: str | None) -> BandJudge:
         label, rate = self._names[0], self._plan.false_alarm
         if good_label(self._names, self._plan.good) is None:
             raise InputError(f"Every weld is labelled {label!r}. If that means good, say --good {label!r}.")
@@ -158,6 +158,11 @@ class Training:
             raise InputError(
                 f"{self._plan.model} needs labelled defects. Leave out --model to draw good bands."
             )
+        data = self._data
+        programs, headers = self._programs(np.arange(len(data.curves)), column), data.outlines[0].headers
+        scores = validation.band_scores(
+            data.vectors, programs, self._groups, headers, named=column is not None, seed=self._plan.seed
+        )
         if not len(scores):
             raise InputError(
                 "No program has welds in two groups, so no band can be checked. Leave out --group."
@@ -167,7 +172,7 @@ class Training:
                 f"A false-alarm rate of {rate:.2%} can be shown with {math.ceil(1 / rate) - 1} good welds. "
                 f"With {len(scores)}, the band's width is an estimate."
             )
-        return BandJudge(label=label, false_alarm=rate, limit=bands.limit, scores=scores)
+        return BandJudge(label=label, false_alarm=rate, limit=band_limit(scores, rate), scores=scores)
 
     def _program_column(self) -> str | None:
         if self._plan.program is not None:
@@ -177,18 +182,6 @@ class Training:
             (name for name in facts if name_key(name) == "program" and facts[name].notna().all()), None
         )
 
-    def _bands(self, rows: Array, column: str | None) -> tuple[Bands, Array]:
+    def _programs(self, rows: Array, column: str | None) -> Array:
         data = self._data
-        programs = (
-            data.column(column)[rows] if column else found_programs([data.outlines[row] for row in rows])
-        )
-        vectors, headers, groups = data.vectors[rows], data.outlines[0].headers, self._groups[rows]
-        bands, scores = Bands.fit(vectors, programs, headers), np.empty(0)
-        if np.ptp(groups):
-            named = column is not None
-            scores = validation.band_scores(
-                vectors, programs, groups, headers, named=named, seed=self._plan.seed
-            )
-        if len(scores):
-            bands = bands.replace(limit=band_limit(scores, self._plan.false_alarm))
-        return bands, scores
+        return data.column(column)[rows] if column else found_programs([data.outlines[row] for row in rows])

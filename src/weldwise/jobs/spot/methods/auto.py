@@ -25,6 +25,7 @@ _COPIES_A_WELD, _MOST_COPIES = 6, 6000
 _CURRENT_DRIFT, _RESISTANCE_DRIFT, _LENGTH_DRIFT, _NOISE = 0.08, 0.06, 0.2, 0.006
 _MIXED_LENGTHS = 0.25
 _WOBBLE, _WOBBLE_KNOTS = 0.005, 12
+_DROWNING, _FEWEST_FOR_NOISE = 4, 12
 _START_JITTER = 0.0007  # seconds
 _STEEPEST_END = 0.03  # in an eighth of the weld
 
@@ -82,10 +83,19 @@ def _drifted(curve: Curve, random: np.random.Generator) -> Curve:
     noise *= 1 + np.interp(program, knots, random.normal(0, _WOBBLE, _WOBBLE_KNOTS))
     values = {header: np.interp(program, places, points) for header, points in curve.values.items()}
     values[CURRENT] *= current
+    for header, points in curve.values.items():
+        if header not in (CURRENT, VOLTAGE, RESISTANCE) and len(points) >= _FEWEST_FOR_NOISE:
+            # Likewise, a force's noise must drown in new noise, or it is learnt by heart.
+            values[header] += random.normal(0, _DROWNING * _noise(points), count)
     values[RESISTANCE] = resistance * noise * _continued(curve.values[RESISTANCE], process)
     if VOLTAGE in values:
         values[VOLTAGE] = values[CURRENT] * values[RESISTANCE] / 1000
     return replace(curve, values=values)
+
+
+def _noise(values: Array) -> float:
+    """About one standard deviation, unmoved by slopes and by a few steps."""
+    return float(np.median(np.abs(np.diff(values, 2)))) / 1.6
 
 
 def _continued(resistance: Array, places: Array) -> Array:

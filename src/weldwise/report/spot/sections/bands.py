@@ -30,4 +30,5 @@ def sections(model: SpotModel) -> Iterator[Section]:
         for good in shown
     ]
     text = f"Each weld's reason compares it with the {usual} welds of its program."
+    text += f" The band reaches {bands.limit:.1f} standard deviations to each side of their mean."
     yield Section("Bands", [text, figures, *([table] if len(table) > 1 else [])])

@@ -31,5 +31,5 @@ def sections(model: SpotModel) -> Iterator[Section]:
                 Figure(f"Slope of {name}", slopes, TIME, f"{header} per ms", height=240),
             ]
         )
-    text = "One training weld, as recorded and as the model sees it. Filtered currents are RMS values."
+    text = "One training weld, as recorded and as the model sees it. Filtered values are RMS, less any sensor offset."
     yield Section("Signals", [text, *rows])
