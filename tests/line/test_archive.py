@@ -117,9 +117,8 @@ def test_a_lost_local_worker_changes_nothing(model, archive, expected, monkeypat
     others = psutil.Process().children()
 
     def kill_a_worker():
-        next(
-            one for one in psutil.Process().children() if one not in others and "Loky" in str(one.cmdline())
-        ).kill()
+        new = [one for one in psutil.Process().children() if one not in others]
+        next(one for one in new if "popen_loky" in str(one.cmdline())).kill()
 
     with listening(listener := Midway(kill_a_worker)):
         pd.testing.assert_frame_equal(line.classify(model, archive, workers=2), expected)

@@ -4,14 +4,10 @@ from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated
 
-import typer
+from weldwise.cli.flags import option
 
-Scheduler = Annotated[
-    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster: tcp://HOST:8786.")
-]
-Workers = Annotated[
-    int | None, typer.Option("--workers", metavar="N", help="Processes; one per core, if not given.")
-]
+Scheduler = Annotated[str | None, option("--scheduler", "ADDRESS", "Run on a Dask cluster: tcp://HOST:8786.")]
+Workers = Annotated[int | None, option("--workers", "N", "Processes; one per core, if not given.")]
 
 
 def on_cluster(scheduler: str | None) -> AbstractContextManager[Executor | None]:

@@ -8,9 +8,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 from weldwise import line
-from weldwise.cli.flags import option
+from weldwise.cli.flags import TableOutput, Texts, option, pairs
 from weldwise.cli.output import AsJson, show
-from weldwise.cli.reading import pairs
 from weldwise.feedback import note
 from weldwise.line.settings import DATABASE, Settings
 
@@ -53,11 +52,11 @@ def serve(
     ] = Settings.host,
     db: Db = DATABASE,
     guns: Annotated[
-        list[str] | None,
+        Texts,
         option("--gun", "NAME=MODEL", "A gun's own spot model. NAME may hold *. May repeat."),
     ] = None,
     programs: Annotated[
-        list[str] | None, option("--program", "NAME=MODEL", "A program's own, which goes first. May repeat.")
+        Texts, option("--program", "NAME=MODEL", "A program's own, which goes first. May repeat.")
     ] = None,
     token: Annotated[
         str | None, option("--token", "SECRET", "What callers must send.", envvar="WELDWISE_TOKEN")
@@ -107,12 +106,12 @@ def list_verdicts(
     program: Program = None,
     verdict: Annotated[str | None, option("--verdict", "NAME", "Only this verdict, such as review.")] = None,
     labelled: Annotated[
-        bool | None, typer.Option("--labelled/--unlabelled", help="Only welds with a label, or without one.")
+        bool | None, option("--labelled/--unlabelled", "", "Only welds with a label, or without one.")
     ] = None,
     since: Since = None,
     until: Until = None,
     limit: Limit = None,
-    output: Annotated[Path | None, option("-o --output", "FILE", "Write to .csv, .xlsx or .parquet.")] = None,
+    output: TableOutput = None,
     as_json: AsJson = False,
 ) -> None:
     """List stored verdicts, the newest first."""
@@ -120,7 +119,7 @@ def list_verdicts(
     most = limit if output else _most(limit, as_json)
     table = line.verdicts(db, **filters, since=since, until=until, limit=most, output=output)
     if table is not None:
-        _show(table[_ON_A_TERMINAL] if _is_read(as_json) else table, limit, as_json)
+        _show(table[_ON_A_TERMINAL] if _is_read(as_json) else table, as_json, limit)
 
 
 @commands.command()
@@ -156,8 +155,7 @@ def export(
 @commands.command()
 def guns(db: Db = DATABASE, as_json: AsJson = False) -> None:
     """List each gun's verdicts, last dressing and drift alarm."""
-    table = line.guns(db)
-    show(_in_local_time(table) if _is_read(as_json) else table, as_json)
+    _show(line.guns(db), as_json)
 
 
 @commands.command()
@@ -171,13 +169,13 @@ def parts(
     db: Db = DATABASE,
     part: Part = None,
     status: Annotated[
-        Literal["short", "open", "complete"] | None, typer.Option(help="Only such parts.")
+        Literal["short", "open", "complete"] | None, option("--status", "", "Only such parts.")
     ] = None,
     limit: Limit = None,
     as_json: AsJson = False,
 ) -> None:
     """List each part's welds against the number expected."""
-    _show(line.parts(db, part=part, status=status, limit=_most(limit, as_json)), limit, as_json)
+    _show(line.parts(db, part=part, status=status, limit=_most(limit, as_json)), as_json, limit)
 
 
 @commands.command()
@@ -189,7 +187,7 @@ def events(
     as_json: AsJson = False,
 ) -> None:
     """List alarms, conflicts, malformed messages and other events."""
-    _show(line.events(db, kind=kind, gun=gun, limit=_most(limit, as_json)), limit, as_json)
+    _show(line.events(db, kind=kind, gun=gun, limit=_most(limit, as_json)), as_json, limit)
 
 
 def _is_read(as_json: bool) -> bool:
@@ -208,7 +206,8 @@ def _in_local_time(table: Any) -> Any:
     return table
 
 
-def _show(table: Any, limit: int | None, as_json: bool) -> None:
+def _show(table: Any, as_json: bool, limit: int | None = 0) -> None:
+    """A `limit` of None stands for the default, of which a terminal's reader is told."""
     show(_in_local_time(table) if _is_read(as_json) else table, as_json)
     if limit is None and len(table) == _most(limit, as_json):
         note(f"These are the newest {_SHOWN}. Give --limit for more.")

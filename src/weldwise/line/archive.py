@@ -15,7 +15,8 @@ import pandas as pd
 
 from weldwise.api import spot
 from weldwise.api.loading import load_as
-from weldwise.api.spot.sources import Signals, protect
+from weldwise.api.outputs import check_outputs
+from weldwise.api.spot.sources import Signals
 from weldwise.errors import InputError
 from weldwise.feedback import Silent, listening, note
 from weldwise.files.atomic import PathLike
@@ -52,7 +53,7 @@ def classify(
     if (folder := _folder(signals, scheduler)) is None:
         table = spot.classify(model, signals, **options, output=output, recording_options=recording_options)
         return table if output is None else None
-    protect([output], model)
+    check_outputs(model, table=output)
     loaded = load_as(SpotModel, model).adjusted(**options)
     if loaded.simulated:
         note("The model was trained on simulated welds. Do not judge real parts with it.")

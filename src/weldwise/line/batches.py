@@ -21,13 +21,13 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
-from weldwise.api.spot.sources import protect
+from weldwise.api.outputs import check_outputs
 from weldwise.errors import InputError, WeldwiseError
 from weldwise.feedback import listening, note, track
 from weldwise.files.atomic import PathLike, replacing
 from weldwise.files.options import RecordingOptions
 from weldwise.files.recordings import Recording, named_files, read_recordings
-from weldwise.files.writing import table_suffix, write_batches, write_table
+from weldwise.files.writing import write_batches, write_table
 from weldwise.line.cluster import workers
 from weldwise.line.errors import UnavailableError
 from weldwise.line.notes import Notes
@@ -80,9 +80,7 @@ def run_folder(
 ) -> pd.DataFrame | None:
     """The rows in the files' order, unless they are written to `output`. Unreadable files are listed."""
     listing = None if output is None else Path(output).with_name(f"{Path(output).stem}-unreadable.csv")
-    if output is not None:
-        table_suffix(output)
-    protect([output, listing], folder)
+    check_outputs(folder, table=output, second_table=listing)
     identity = repr((version("weldwise"), job.identity(), options))
     with _workplace(output) as workplace:
         batches = {

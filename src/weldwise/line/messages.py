@@ -117,7 +117,7 @@ def decode(body: bytes, head: type[Head]) -> Message[Head]:
     else:
         whole = parse(body, json_form(head))
         parsed = head.model_construct(**{name: getattr(whole, name) for name in head.model_fields})
-        channels = {name: np.array(values, dtype=float) for name, values in whole.channels.items()}
+        channels = {name: _array(values) for name, values in whole.channels.items()}
     lengths = {name: len(values) for name, values in channels.items()}
     if len(set(lengths.values())) > 1 or not all(lengths.values()):
         raise InputError(f"Every channel needs the same number of samples, at least one, but has {lengths}.")
@@ -169,6 +169,15 @@ def digest(channels: Mapping[str, Array], rate_hz: float) -> bytes:
         with np.errstate(over="ignore"):
             hashed.update(channels[name].astype("<f4").data)
     return hashed.digest()[:16]
+
+
+def _array(values: list[float | None]) -> Array:
+    samples = np.empty(len(values))
+    try:
+        struct.Struct(f"{len(values)}d").pack_into(samples.data, 0, *values)  # twice as fast as NumPy
+    except struct.error:  # a gap
+        samples[:] = values
+    return samples
 
 
 def _unpack(body: bytes) -> tuple[bytes, dict[str, Array]]:

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 from pydantic import ValidationError
 
-from weldwise.api.spot.sources import protect
+from weldwise.api.outputs import check_outputs
 from weldwise.errors import InputError
 from weldwise.feedback import note, track
 from weldwise.files.atomic import PathLike
@@ -21,6 +21,7 @@ from weldwise.line.store import queries
 from weldwise.line.store.database import Database
 from weldwise.line.store.ledger import Ledger
 from weldwise.line.store.queries import Filter, Label, Record
+from weldwise.wording import counted
 
 _PAGE = 20_000
 _WELDS_AT_ONCE = 1000
@@ -35,7 +36,7 @@ def verdicts(
     """
     wanted = _checked(Filter, **filters)
     with Database(db) as database:
-        protect([output], database.file)
+        check_outputs(database.file, table=output)
         pages = _pages(database, wanted, limit)
         if output is None:
             return pd.concat(pages, ignore_index=True)
@@ -61,10 +62,10 @@ def export(db: PathLike, output: PathLike, *, labels: PathLike | None = None, **
     labels = labels or Path(output).with_name(f"{Path(output).stem}-labels.csv")
     rows: list[Record] = []
     with Database(db) as database, database.reading() as connection:
-        protect([output, labels], database.file)
+        check_outputs(database.file, table=output, second_table=labels)
         write_batches(_signals(queries.with_curves(connection, wanted), rows), output)
     write_table(table := pd.DataFrame(rows), labels)
-    note(f"Wrote {len(table)} labelled welds to {output}, and their labels to {labels}.")
+    note(f"Wrote {counted(len(table), 'labelled weld')} to {output}, and their labels to {labels}.")
     return table
 
 

@@ -18,7 +18,7 @@ from weldwise.files.atomic import PathLike
 from weldwise.files.columns import name_key
 from weldwise.files.options import RecordingOptions
 from weldwise.files.recordings import Recording
-from weldwise.jobs.spot.curve import evenly_spaced
+from weldwise.jobs.spot.cleaning import evenly_spaced
 from weldwise.jobs.spot.survey import survey
 from weldwise.line.broker import Broker
 from weldwise.line.client import Client

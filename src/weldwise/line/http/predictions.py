@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from fastapi import FastAPI
 from pydantic import BaseModel, ConfigDict, Field
 
+import weldwise
 from weldwise.errors import InputError, LimitError
 from weldwise.feedback import listening
 from weldwise.line.catalog import Catalog
@@ -55,12 +56,8 @@ def _predict(model: Any, question: Question) -> dict[str, "pd.DataFrame"]:
         raise LimitError(f"The rows have more than {_MOST_COLUMNS} different headers. Send only the model's.")
     table = pd.DataFrame(question.rows)
     if model.kind == "study":
-        from weldwise.api import study
-
-        return {"rows": study.predict(model, table, level=question.level)}
+        return {"rows": weldwise.predict(model, table, level=question.level)}
     if model.kind == "thermal":
-        from weldwise.api import thermal
-
-        found = thermal.predict(model, table, inputs=question.inputs)
+        found = weldwise.thermal.predict(model, table, inputs=question.inputs)
         return {"rows": found.table, "summary": found.summary}
     raise InputError("This is a spot model. Send its welds to POST /welds.")
