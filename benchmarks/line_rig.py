@@ -70,7 +70,8 @@ class Child:
         self.process = None
 
     def __enter__(self):
-        self.output = tempfile.TemporaryFile()
+        self._logs = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.output = Path(self._logs.name, "log").open("ab")
         try:
             self.start()
         except BaseException:
@@ -81,10 +82,11 @@ class Child:
     def __exit__(self, *error):
         self.stop()
         self.output.close()
+        self._logs.cleanup()
 
     @property
     def log(self):
-        return os.pread(self.output.fileno(), 10**7, 0).decode(errors="replace")
+        return Path(self.output.name).read_text(encoding="utf-8", errors="replace")
 
     def start(self):
         own = {name: value for name, value in os.environ.items() if not name.startswith("WELDWISE_")}
@@ -154,7 +156,7 @@ class Postgres(Child):
     def __init__(self):
         self.folder, port = Path(tempfile.mkdtemp()), free_port()
         self.url = f"postgresql://line:{self.PASSWORD}@{LOOPBACK}:{port}/postgres"
-        options = {"cwd": self.folder} | ({"user": "postgres"} if os.geteuid() == 0 else {})
+        options = {"cwd": self.folder} | ({"user": "postgres"} if getpass.getuser() == "root" else {})
         (self.folder / "password").write_text(self.PASSWORD)
         if "user" in options:
             shutil.chown(self.folder, "postgres")

@@ -1,75 +1,27 @@
-"""The study's commands beside their peers, and its promises against a known truth.
+"""The study's optimiser beside pyswarms, and its promises against a known truth.
 
-Usage: study.py [PART...], from: command, shapley, swarm, window, noise. Needs shap and pyswarms.
+Usage: study.py [PART...], from: swarm, window, noise.
 """
 
 import contextlib
 import runpy
-import statistics
-import subprocess
 import sys
-import tempfile
-import time
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from peers import study as plain
 from scipy.stats import norm
 
 import weldwise
 from weldwise.feedback import Silent, listening
 from weldwise.files.tables import read_table
-from weldwise.jobs.study.problem import Problem
+from weldwise.jobs.study.decisions.problem import Problem
 from weldwise.jobs.study.settings import read_settings
-from weldwise.learn.shapley import shapley_values
 
-HERE = Path(__file__).resolve().parent
-EXAMPLES = HERE.parent / "examples"
+EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 TIG, STIR = EXAMPLES / "tig-distortion.csv", EXAMPLES / "fsw-simulated.csv"
-
-
-def timed(work, repeats=3):
-    """The median seconds, and the last result."""
-    seconds = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        result = work()
-        seconds.append(time.perf_counter() - started)
-    return statistics.median(seconds), result
-
-
-def beside(case, ours, peer, **more):
-    return {"case": case, "weldwise (s)": ours, "peer (s)": peer, "times faster": peer / ours, **more}
-
-
-def command():
-    def run(*arguments):
-        return timed(lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True))[0]
-
-    ours = run("-m", "weldwise", "analyze", TIG, "-r", "distortion", "--goal", "min distortion", "-o", "out")
-    yield beside("analyze, against plain_script.py", ours, run(HERE / "plain_script.py", TIG, "plain"))
-    yield beside(
-        "predict, against importing pandas",
-        run("-m", "weldwise", "predict", "out/model.weld", TIG),
-        run("-c", "import pandas"),
-    )
-
-
-def shapley():
-    import shap
-
-    for name, table, responses in [
-        ("TIG, 30 runs", TIG, "distortion"),
-        ("simulated FSW, 90 runs", STIR, "UTS"),
-    ]:
-        study = weldwise.fit(table, responses)
-        x, predict = study.trials.x, study.predict
-        explainer = shap.explainers.Exact(predict, shap.maskers.Independent(x))
-        explainer(x[:2], silent=True)  # its compilation is not counted
-        peer, theirs = timed(lambda: explainer(x, silent=True).values)  # noqa: B023
-        ours, values = timed(lambda: shapley_values(predict, x, x).values)  # noqa: B023
-        yield beside(name, ours, peer, difference=np.abs(values.reshape(theirs.shape) - theirs).max())
 
 
 def swarm():
@@ -80,9 +32,7 @@ def swarm():
 
 
 def _against_pyswarms(name, study, goals, seeds=10):
-    """Both search the whole ranges on the same steps. The peer is charged for its predictions and little else."""
-    from pyswarms.single import GlobalBestPSO
-
+    """Both search the whole ranges on the same steps."""
     problem = Problem.of(study, goals, extrapolate=True)
     aims, axes = problem.goals.aims, len(problem.space.free)
 
@@ -93,21 +43,14 @@ def _against_pyswarms(name, study, goals, seeds=10):
 
     def theirs(seed):
         np.random.seed(seed)
-        flock = GlobalBestPSO(
-            100, axes, {"c1": 0.9, "c2": 0.9, "w": 0.7}, bounds=(np.zeros(axes), np.ones(axes))
-        )
-        return -flock.optimize(lambda unit: -merit(problem.space.decode(unit)), iters=500, verbose=False)[0]
+        return -plain.swarm(lambda unit: -merit(problem.space.decode(unit)), np.zeros(axes), np.ones(axes))[0]
 
     def ours(seed):
         best = weldwise.optimize(study, goals, extrapolate=True, seed=seed)
         return merit(read_settings(read_table(best.head(1)), study.trials.factors))[0]
 
-    (our_time, our_merit), (peer_time, peer_merit) = (
-        np.mean([timed(lambda: search(seed), 1) for seed in range(seeds)], axis=0)  # noqa: B023
-        for search in (ours, theirs)
-    )
-    merits = {"our objective": our_merit, "peer's objective": peer_merit}
-    return beside(f"{name}: {'; '.join(goals)}", our_time, peer_time, **merits)
+    own, peer = (np.mean([search(seed) for seed in range(seeds)]) for search in (ours, theirs))
+    return {"case": f"{name}: {'; '.join(goals)}", "objective": own, "pyswarms' objective": peer}
 
 
 def window():
@@ -157,8 +100,8 @@ def noise():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (command, shapley, swarm, window, noise)}
-    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch), listening(Silent()):
+    parts = {part.__name__: part for part in (swarm, window, noise)}
+    with listening(Silent()):
         for name in sys.argv[1:] or parts:
             print(
                 pd.DataFrame(parts[name]()).to_string(index=False, float_format="{:.4g}".format), end="\n\n"

@@ -1,9 +1,8 @@
 """The published table methods as a researcher would write them, with scikit-learn and eager PyTorch.
 
-python benchmarks/plain_table_methods.py FOLDS.npz prints each method's RMSE. It works out no intervals.
+They work out no intervals.
 """
 
-import sys
 import warnings
 from functools import partial
 
@@ -12,11 +11,13 @@ import torch
 from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor, StackingRegressor
 from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 from sklearn.linear_model import LinearRegression, Ridge
-from sklearn.model_selection import KFold
+from sklearn.model_selection import GroupKFold, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures
 from sklearn.svm import SVR
 from torch import nn
+
+from peers.study import read_trials
 
 
 def train_network(x, y, *, hidden, dropout, sigmoid, epochs, batch, curriculum=False, validation=0.0):
@@ -100,21 +101,22 @@ METHODS = {
 }
 
 
-def main():
+def compare(path, folds, names=METHODS):
+    """Prints each method's held-out RMSE."""
     warnings.simplefilter("ignore")
     torch.manual_seed(0)
-    with np.load(sys.argv[1]) as arrays:
-        x, y, folds = arrays["x"], arrays["y"], arrays["folds"]
-    for name, method in METHODS.items():
+    _, x, y, groups = read_trials(path)
+    for name in names:
         predicted = np.empty(y.shape)
-        for held in (folds == fold for fold in np.unique(folds)):
-            inputs, outputs = MinMaxScaler().fit(x[~held]), MinMaxScaler().fit(y[~held])
-            scaled = method(
-                inputs.transform(x[~held]), outputs.transform(y[~held]), inputs.transform(x[held])
+        for kept, held in GroupKFold(folds).split(x, groups=groups):
+            inputs, outputs = MinMaxScaler().fit(x[kept]), MinMaxScaler().fit(y[kept])
+            scaled = METHODS[name](
+                inputs.transform(x[kept]), outputs.transform(y[kept]), inputs.transform(x[held])
             )
             predicted[held] = outputs.inverse_transform(scaled)
         print(name, *np.sqrt(np.mean((predicted - y) ** 2, axis=0)))
 
 
-if __name__ == "__main__":
-    main()
+def curriculum(rows):
+    x, y = np.hsplit(np.random.default_rng(0).random((rows, 9)), [7])
+    return partial(PAPER_001, x, y, curriculum=True, epochs=100)

@@ -1,8 +1,6 @@
-"""The peer in line_load.py: a plain FastAPI endpoint with the paper's pipeline, which commits each row.
+"""A plain FastAPI endpoint with the paper's pipeline, which commits each row.
 
-Resistance from voltage and current, its means in 5 ms and then 10 ms windows, and CatBoost.
-
-    python benchmarks/line_plain.py PORT FOLDER
+python -m peers.endpoint MODEL PORT FOLDER
 """
 
 import sqlite3
@@ -10,15 +8,11 @@ import sys
 import threading
 from pathlib import Path
 
-import numpy as np
 import uvicorn
-from catboost import CatBoostClassifier
 from fastapi import FastAPI
 from pydantic import BaseModel
 
-from weldwise.jobs.spot.simulator import Simulation
-
-EDGES_MS = np.r_[np.arange(0, 100, 5), np.arange(100, 241, 10)]
+from peers.spot import features, load
 
 
 class Weld(BaseModel):
@@ -28,18 +22,8 @@ class Weld(BaseModel):
     channels: dict[str, list[float]]
 
 
-def features(channels, rate):
-    current, voltage = np.asarray(channels["current (kA)"]), np.asarray(channels["voltage (V)"])
-    flowing = np.flatnonzero(current > 0.1 * current.max())
-    resistance = 1000 * voltage[flowing] / current[flowing]
-    edges = np.minimum((EDGES_MS * rate / 1000).astype(int), len(resistance))
-    return np.add.reduceat(resistance[: edges[-1]], edges[:-1]) / np.diff(edges)
-
-
-def main(port, folder):
-    recordings, labels = Simulation(count=200).run()
-    model = CatBoostClassifier(iterations=200, verbose=False, allow_writing_files=False)
-    model.fit([features(one.channels, 10_000) for one in recordings], labels["label"].tolist())
+def main(path, port, folder):
+    model = load(path)
     store, lock = sqlite3.connect(Path(folder, "plain.db"), check_same_thread=False), threading.Lock()
     store.execute("PRAGMA journal_mode = WAL")
     store.execute("CREATE TABLE welds (gun, weld, verdict, confidence, PRIMARY KEY (gun, weld))")
