@@ -52,6 +52,15 @@ class Trees(Form):
             second_class_only=kind.endswith("BoostingClassifier") and len(estimator.classes_) == 2,
         )
 
+    @classmethod
+    def averaging(cls, trees: list[Any]) -> Self:
+        """The mean of single fitted regression trees."""
+        from sklearn.ensemble import RandomForestRegressor
+
+        forest = RandomForestRegressor(len(trees))
+        forest.estimators_, forest.n_outputs_, forest.n_features_in_ = trees, 1, trees[0].n_features_in_
+        return cls.of(forest)
+
     def predict(self, x: Array) -> Array:
         """A regressor's (rows, outputs), also where there is one output."""
         return self._run(x)[:, :, 0]

@@ -11,9 +11,12 @@ from weldwise.errors import InputError
 from weldwise.files.modelfile import read_model, write_model
 from weldwise.learn.frozen import to_state
 from weldwise.learn.gp import blending, solving
+from weldwise.learn.gp.sites import Sites
+from weldwise.learn.gp.stepped import Stepped
 from weldwise.learn.groups import equal_rows, grouped_folds
 from weldwise.learn.models.auto import Auto
 from weldwise.learn.predictor import Predictor
+from weldwise.learn.trees import Trees
 from weldwise.learn.validation import held_out_forecast, r_squared
 
 CUBE = np.array(list(product([-1.0, 0, 1], repeat=3)))
@@ -142,6 +145,23 @@ def test_far_from_the_runs_the_mean_stays_near_them_and_the_interval_covers_the_
     forecast = Auto().train(samples(CUBE, y)).forecast(np.array([[1.5, 0, 0], [30, 0, 0]]))
     assert forecast.mean[:, 0] == pytest.approx([15, 20], abs=0.7)
     assert forecast.interval(0.9)[1][1, 0] > 300
+
+
+@pytest.mark.parametrize("least", [0.0, 0.3])
+def test_a_response_that_was_never_negative_is_not_predicted_so(samples, least):
+    depth, beyond = least + 2 * (1 + CUBE[:, 0]), np.array([[-1.5, 0, 0]])
+    forecast = Auto().train(samples(CUBE, np.c_[depth, depth - 1])).forecast(beyond)
+    assert forecast.mean[0] == pytest.approx([0, least - 2], abs=0.02)
+    assert forecast.interval(0.9)[0][0, 0] < least - 1
+
+
+def test_the_stored_trees_are_the_checked_ones_and_follow_a_trend(rng):
+    x = rng.uniform(-1, 1, (200, 3))
+    companion = Stepped.fit(Sites.collapse(x, stepped(x), np.arange(200)), seed=0)
+    stored = x @ companion.slopes + Trees.averaging(companion.trees).predict(x)[:, 0]
+    np.testing.assert_allclose(stored, companion.predict(x), atol=1e-9)
+    near, far = companion.predict(np.array([[0, 0, 1.0], [0, 0, 2]])) * stepped(x).std()
+    assert far - near == pytest.approx(1, abs=0.3)
 
 
 def test_trees_join_in_only_where_they_help(samples, rng, with_trees):

@@ -77,7 +77,7 @@ def test_batched_and_single_evidence_agree(grouped):
 
 
 def test_the_sampler_finds_a_known_posterior(rng):
-    draws = sample_posterior(lambda z: -2 * (z[:, 0] - 2) ** 2, 6, rng)
+    draws = sample_posterior(lambda z: -2 * (z[:, 0] - 2) ** 2, 6, rng, steps=22)
     np.testing.assert_allclose(draws.mean(axis=0), [1.6, 0, 0, 0, 0, 0], atol=0.25)
     np.testing.assert_allclose(draws.std(axis=0), [0.2**0.5, 1, 1, 1, 1, 1], rtol=0.25)
 

@@ -10,6 +10,8 @@ from weldwise.learn.gp.sampling import sample_posterior
 from weldwise.learn.gp.sites import Sites
 
 _SPARSITY = 1.5
+# The sampler's steps by the number of sites. Few sites leave many kernels plausible, and make steps cheap.
+_STEPS = (12, 16, 26), (66, 50, 22)
 
 
 class _Covariances:
@@ -66,7 +68,8 @@ def averaged_process(sites: Sites, owners: Array, rng: np.random.Generator) -> P
     """
     prior = Prior.over(sites, owners, sparsity=_SPARSITY)
     covariances = _Covariances(sites, prior)
-    values = prior.values(sample_posterior(covariances.log_evidence, len(prior.loadings), rng))
+    steps = int(np.interp(len(sites), *_STEPS))
+    values = prior.values(sample_posterior(covariances.log_evidence, len(prior.loadings), rng, steps=steps))
     _, scales, factor, whitened = covariances.factorise(values)
     inverse = np.linalg.inv(factor)
     duals = np.einsum("kij,ki->kj", inverse, whitened)

@@ -9,23 +9,24 @@ from weldwise.learn.frozen import Array, Frozen
 from weldwise.learn.gp.kernel import Kernel
 from weldwise.learn.gp.sites import Sites
 from weldwise.learn.gp.solving import MOST_EXACT, conditioned
+from weldwise.learn.gp.stepped import Stepped
 from weldwise.learn.groups import grouped_folds
 from weldwise.learn.trees import Trees
 
 _FOLDS = 5
 _MOST_HELD_OUT = 4000
-_MOST_FOR_TREES = 20_000
 # Trees make effect curves ragged and predictions slow, so they must earn this share to be used at all.
 _LEAST_SHARE, _MOST_SHARE = 0.15, 0.9
 
 
 class Blend(Frozen):
-    """What surrounds a process: trees that take `share` of the mean, and bounds on that mean.
+    """What surrounds a process: `trees` on top of `slopes` take `share` of the mean, which is bounded.
 
     A new weld is Student's t with `dof` and a squared scale of `doubt` times the process's variance, plus `noise`.
     """
 
     trees: tuple[Trees, ...] = ()
+    slopes: Array | None = None
     share: float = 0.0
     low: float
     high: float
@@ -34,8 +35,11 @@ class Blend(Frozen):
     dof: float
 
     def mix(self, smooth: Array, x: Array) -> Array:
-        mixed = smooth + self.share * (_average(self.trees, x) - smooth) if self.trees else smooth
-        return np.clip(mixed, self.low, self.high)
+        if self.trees:
+            stepped = sum(each.predict(x)[:, 0] for each in self.trees) / len(self.trees)
+            trend = 0 if self.slopes is None else x @ self.slopes
+            smooth = smooth + self.share * (trend + stepped - smooth)
+        return np.clip(smooth, self.low, self.high)
 
 
 def checked_blend(plain: Blend, kernel: Kernel, sites: Sites, seed: int) -> Blend:
@@ -48,14 +52,16 @@ def checked_blend(plain: Blend, kernel: Kernel, sites: Sites, seed: int) -> Blen
         for training, held in splits[: _FOLDS if len(sites) <= MOST_EXACT else 1]
     ]
     errors, shifts, variances, counts = np.hstack(checks)
-    share = _share(errors, shifts)
+    # The kernel was chosen on the held-out rows too, which flatters it the more, the more columns it has.
+    flattery = sites.x.shape[1] / len(sites)
+    share = _share(errors, shifts, flattery)
     moved = share * shifts
     doubt, noise, dof = _calibrated(errors - moved, variances + kernel.group, kernel.noise / counts, moved**2)
-    # The kernel was chosen on the held-out rows too, which flatters it the more, the more columns it has.
-    caution = 1 + 1.5 * sites.x.shape[1] / len(sites)
+    caution = 1 + 1.5 * flattery
+    if share:
+        stepped = Stepped.fit(sites, seed)
+        plain = plain.replace(trees=(Trees.averaging(stepped.trees),), slopes=stepped.slopes, share=share)
     return plain.replace(
-        trees=_grown(sites, seed) if share else (),
-        share=share,
         doubt=caution * doubt,
         noise=caution * (noise * kernel.noise + doubt * kernel.group),
         dof=dof,
@@ -65,35 +71,14 @@ def checked_blend(plain: Blend, kernel: Kernel, sites: Sites, seed: int) -> Blen
 def _held_out(kernel: Kernel, training: Sites, held: Sites, seed: int) -> Array:
     """(4, held sites): the process's error, the trees' departure from it, its variance, and the counts."""
     process = conditioned(kernel, training)
-    smooth, stepped = process.mean(held.x), _average(_grown(training, seed), held.x)
+    smooth, stepped = process.mean(held.x), Stepped.fit(training, seed).predict(held.x)
     return np.array([held.y - smooth, stepped - smooth, process.variance(held.x), held.counts])
 
 
-def _grown(sites: Sites, seed: int) -> tuple[Trees, ...]:
-    from sklearn.ensemble import ExtraTreesRegressor, GradientBoostingRegressor
-
-    sites = sites.thinned(_MOST_FOR_TREES)
-    forest = ExtraTreesRegressor(24, max_leaf_nodes=256, random_state=seed)
-    depth = 4 if len(sites) <= MOST_EXACT else 7
-    boosting = GradientBoostingRegressor(
-        n_estimators=60,
-        learning_rate=0.15,
-        max_depth=depth,
-        max_features=0.3,
-        min_samples_leaf=3,
-        random_state=seed,
-    )
-    return tuple(Trees.of(model.fit(sites.x, sites.y)) for model in (forest, boosting))
-
-
-def _average(trees: tuple[Trees, ...], x: Array) -> Array:
-    return np.mean([ensemble.predict(x)[:, 0] for ensemble in trees], axis=0)
-
-
-def _share(errors: Array, shifts: Array) -> float:
+def _share(errors: Array, shifts: Array, flattery: float) -> float:
     """Least squares, drawn towards a half by the weight of twenty rows."""
     pull = 20 * np.mean(errors**2) + 1e-30
-    share = (shifts @ errors + 0.5 * pull) / (shifts @ shifts + pull)
+    share = (shifts @ errors + 0.5 * pull) / (shifts @ shifts + pull) + flattery
     return min(share, _MOST_SHARE) if share >= _LEAST_SHARE else 0.0
 
 

@@ -67,9 +67,10 @@ class Prior:
         """(..., latent) to (..., hyperparameters)."""
         return np.exp(self.means + np.clip(z, -BOUND, BOUND) @ self.loadings)
 
-    def split(self, values: Array) -> list[Array]:
+    def split(self, values: Array) -> tuple[Array, Array, Array]:
         """The effects' variances, the owners' rates and the last three, along the last axis."""
-        return np.split(values, [self.effects.max() + 1, -3], axis=-1)
+        rates = -4 - self.owners[-1]
+        return values[..., :rates], values[..., rates:-3], values[..., -3:]
 
     def kernel(self, values: Array, scale: float) -> Kernel:
         """The kernel of these hyperparameters, with every variance multiplied by `scale`."""

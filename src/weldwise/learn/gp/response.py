@@ -46,8 +46,10 @@ class Response(Frozen):
 def fit_response(sites: Sites, owners: Array, seed: int) -> Response:
     process = fit_process(sites, owners, seed)
     margin, noise = REACH * np.ptp(sites.y), process.kernel.noise + process.kernel.group
+    # A width, depth or strength that was never negative will not become so.
+    zero, lowest = -sites.centre / sites.spread, sites.y.min()
     blend = Blend(
-        low=sites.y.min() - margin,
+        low=max(lowest - margin, zero if lowest >= zero else -np.inf),
         high=sites.y.max() + margin,
         doubt=np.interp(noise, [0, 1], [_DOUBT, _DOUBT_IF_ALL_NOISE]),
         noise=noise,

@@ -7,18 +7,19 @@ import numpy as np
 from weldwise.learn.frozen import Array
 
 _PARTICLES = 128
-_STEPS = 22
-_PHASING_STEPS = 15
+_PHASING_SHARE = 0.68
 _ACCEPTANCE = 0.35
 
 
-def sample_posterior(log_likelihood: Callable[[Array], Array], size: int, rng: np.random.Generator) -> Array:
+def sample_posterior(
+    log_likelihood: Callable[[Array], Array], size: int, rng: np.random.Generator, *, steps: int
+) -> Array:
     """(particles, size) draws under a standard normal prior. The likelihood takes a row per particle."""
     z = rng.normal(size=(3 * _PARTICLES, size))
     fit, heat, stride = log_likelihood(z), 0.0, 0.6
-    for step in range(_STEPS):
+    for step in range(steps):
         if heat < 1:
-            rise = _next_rise(fit, 1 - heat, max(_PHASING_STEPS - step, 1))
+            rise = _next_rise(fit, 1 - heat, max(round(_PHASING_SHARE * steps) - step, 1))
             heat += rise
             total = np.cumsum(np.exp(rise * (fit - fit.max())))
             kept = np.searchsorted(total / total[-1], (np.arange(_PARTICLES) + 0.5) / _PARTICLES)

@@ -33,20 +33,18 @@ class TreeTrainer(Trainer):
     def grow_forest(self, x: Array, y: Array, seed: int, max_features: Any = 1.0) -> Trees:
         """Exactly scikit-learn's forest. Its own `fit` spends three quarters of a small job cloning trees."""
         from sklearn import config_context
-        from sklearn.ensemble import RandomForestRegressor
         from sklearn.tree import DecisionTreeRegressor
 
         x, random = np.asfortranarray(x, np.float32), np.random.RandomState(self._seed(seed))
-        forest = RandomForestRegressor(self.trees)
-        forest.estimators_, forest.n_outputs_, forest.n_features_in_ = [], 1, x.shape[1]
+        forest = []
         with config_context(skip_parameter_validation=True, assume_finite=True):
             for tree_seed in random.randint(np.iinfo(np.int32).max, size=self.trees):
                 random.seed(tree_seed)
                 draws = np.bincount(random.randint(len(x), size=len(x)), minlength=len(x)).astype(float)
                 random.seed(tree_seed)
                 tree = DecisionTreeRegressor(max_features=max_features, random_state=random)
-                forest.estimators_.append(tree.fit(x, y, sample_weight=draws, check_input=False))
-        return Trees.of(forest)
+                forest.append(tree.fit(x, y, sample_weight=draws, check_input=False))
+        return Trees.averaging(forest)
 
     def grow_boosting(self, x: Array, y: Array, seed: int, max_features: Any = 1.0) -> Trees:
         from sklearn import config_context

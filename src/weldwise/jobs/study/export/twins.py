@@ -9,7 +9,6 @@ from scipy.linalg import solve_triangular
 from weldwise.jobs.study.export.tracing import look_up, pick, rounded_to_single
 from weldwise.learn.encoding import Encoding
 from weldwise.learn.frozen import Array, Frozen
-from weldwise.learn.gp.blending import Blend
 from weldwise.learn.gp.inputs import Inputs
 from weldwise.learn.gp.process import Process
 from weldwise.learn.gp.response import Response
@@ -84,12 +83,6 @@ class _Process(Process):
         return correlation
 
 
-class _Blend(Blend):
-    def mix(self, smooth: Array, x: Array) -> Array:
-        shift = sum((each.predict(x)[:, 0] - smooth) / len(self.trees) for each in self.trees)
-        return np.clip(smooth + self.share * shift, self.low, self.high)
-
-
 class _Response(Response):
     def mean_and_scale(self, x: Array, unbounded: Array) -> tuple[Array, Array]:
         mean, blend = self.blend.mix(self.process.mean(x), x), self.blend
@@ -109,6 +102,5 @@ class _ProcessPredictor(ProcessPredictor):
 
 
 _TWINS: dict[type, type] = {
-    twin.__bases__[0]: twin
-    for twin in (_Encoding, _Trees, _Inputs, _Process, _Blend, _Response, _ProcessPredictor)
+    twin.__bases__[0]: twin for twin in (_Encoding, _Trees, _Inputs, _Process, _Response, _ProcessPredictor)
 }
