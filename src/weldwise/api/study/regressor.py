@@ -13,8 +13,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from weldwise.errors import InputError
 from weldwise.learn.frozen import Array
 from weldwise.learn.groups import equal_rows, join_groups
+from weldwise.learn.models import MODELS
+from weldwise.learn.registry import configured
 from weldwise.learn.samples import Samples
-from weldwise.learn.trainers import make_trainer
 
 
 class Regressor(RegressorMixin, BaseEstimator):
@@ -31,7 +32,7 @@ class Regressor(RegressorMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Equal rows of `X` are replicates. `groups` labels a coarser unit, such as the plate."""
-        trainer = make_trainer(self.model, self.settings)
+        trainer = configured(MODELS, self.model, self.settings)
         self.categories_ = _categories(X) if isinstance(X, pd.DataFrame) else {}
         x = self._numbers(X, reset=True)
         responses = _responses(y)

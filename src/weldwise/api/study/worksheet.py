@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, Self, TypedDict
+from typing import Any, Literal, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,7 @@ from pydantic import BaseModel
 
 from weldwise.errors import InputError
 from weldwise.files.columns import label_key
-from weldwise.files.options import TableOptions
-from weldwise.files.tables import Table, TableSource, read_table
+from weldwise.files.tables import Table
 from weldwise.jobs.study.factors import NUMBER, parse_number
 from weldwise.jobs.study.intake.roles import assign_roles, headers_with, plain_header
 from weldwise.jobs.study.study import Study
@@ -62,10 +61,6 @@ class Column:
 class Worksheet:
     original: Table
     corrections: Corrections
-
-    @classmethod
-    def read(cls, source: TableSource, corrections: Corrections, options: TableOptions | None = None) -> Self:
-        return cls(read_table(source, options), corrections)
 
     @cached_property
     def frame(self) -> pd.DataFrame:

@@ -14,8 +14,9 @@ from weldwise.jobs.study.trust.grades import ClassTrust, Trust
 from weldwise.jobs.study.trust.judging import judge, judge_classes
 from weldwise.learn.classes import ClassPredictor, train_classes
 from weldwise.learn.frozen import to_state
+from weldwise.learn.models import MODELS
 from weldwise.learn.predictor import Predictor, Trainer
-from weldwise.learn.trainers import make_trainer
+from weldwise.learn.registry import configured
 from weldwise.learn.validation import held_out_forecast, validation_folds
 
 
@@ -28,7 +29,7 @@ def fit_study(
     executor: Executor | None = None,
 ) -> Study:
     """Validate the model by grouped cross-validation, then fit it to all the trials."""
-    trainer = make_trainer(model, with_blocks(trials, model, settings))
+    trainer = configured(MODELS, model, with_blocks(trials, model, settings))
     predictor, trust = _fit_numbers(trials, trainer, seed, executor) if trials.responses else (None, ())
     classes = [_fit_class(trials, index, seed) for index in range(len(trials.classes))]
     study = Study(

@@ -146,6 +146,11 @@ def decode(factors: Sequence[Factor], x: Array) -> dict[str, Array]:
     }
 
 
+def group_count(labels: Array) -> int:
+    """How many different labels there are, of whole numbers from 0. Far quicker than `np.unique`."""
+    return int(np.count_nonzero(np.bincount(labels)))
+
+
 def level_names(levels: Sequence[str], codes: Array) -> Array:
     return np.array([*levels, None], dtype=object)[np.nan_to_num(codes, nan=-1).astype(int)]
 

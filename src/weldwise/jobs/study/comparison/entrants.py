@@ -10,8 +10,8 @@ from weldwise.jobs.study.trials import Trials
 from weldwise.learn.groups import Split, grouped_folds, grouped_holdout
 from weldwise.learn.models import MODELS
 from weldwise.learn.predictor import Trainer
+from weldwise.learn.registry import configured
 from weldwise.learn.samples import Samples
-from weldwise.learn.trainers import make_trainer
 from weldwise.learn.validation import validation_folds
 
 # The papers' protocols, each with the share that it tests on.
@@ -74,7 +74,9 @@ def choose_trainers(
             )
         for taker in takers:
             own[taker][name] = settings[key]
-    return {model: make_trainer(model, with_blocks(trials, model, given)) for model, given in own.items()}
+    return {
+        model: configured(MODELS, model, with_blocks(trials, model, given)) for model, given in own.items()
+    }
 
 
 def repays_a_pool(trainers: Mapping[str, Trainer], protocol: Protocol) -> bool:

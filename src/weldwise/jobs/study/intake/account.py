@@ -7,7 +7,7 @@ import numpy as np
 
 from weldwise.jobs.study.factors import NUMBER, CategoryFactor
 from weldwise.jobs.study.intake.roles import Role, plain_header
-from weldwise.jobs.study.trials import Trials
+from weldwise.jobs.study.trials import Trials, group_count
 from weldwise.learn.frozen import Array
 from weldwise.welding.units import quantity_of, split_header
 from weldwise.wording import counted, listed, rows_text
@@ -40,7 +40,7 @@ def words_among_numbers(trials: Trials) -> Iterator[str]:
 
 def _rows(trials: Trials, unset_rows: Array) -> Iterator[str]:
     used = trials.welded
-    settings, groups = (len(np.unique(labels[used])) for labels in (trials.replicates, trials.groups))
+    settings, groups = (group_count(labels[used]) for labels in (trials.replicates, trials.groups))
     together = f", at {settings} settings; replicates stay together" if settings < len(used) else ""
     joined = f", in {groups} groups" if groups < settings else ""
     yield f"Rows: {len(used)} used{together}{joined}."

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from weldwise.jobs.study.trials import group_count
 from weldwise.learn.frozen import Array
 from weldwise.learn.groups import equal_rows, join_groups
 
@@ -20,8 +21,8 @@ def find_replicates(x: Array, settable: Array, y: Array, identifiers: Sequence[p
     coarser = [equal_rows(x[:, settable]), _repeated_results(y)]
     coarser += [codes for codes in map(column_labels, identifiers) if _is_one_weld_each(codes, y)]
     for labels in coarser:
-        candidate = join_groups(joined, labels) if _count(labels) < len(labels) else joined
-        if _count(candidate) >= _ENOUGH_GROUPS:
+        candidate = join_groups(joined, labels) if group_count(labels) < len(labels) else joined
+        if group_count(candidate) >= _ENOUGH_GROUPS:
             joined = candidate
     return joined
 
@@ -35,16 +36,12 @@ def column_labels(column: pd.Series) -> Array:
 def _is_one_weld_each(codes: Array, y: Array) -> bool:
     """A weld's rows stand together or share their result. A counter that restarts does neither."""
     stretches = 1 + np.count_nonzero(np.diff(codes))
-    return _count(codes) in (stretches, _count(equal_rows(np.column_stack([codes, y]))))
+    return group_count(codes) in (stretches, group_count(equal_rows(np.column_stack([codes, y]))))
 
 
 def _repeated_results(y: Array) -> Array:
     """In a log with a row per time sample, each weld's result repeats down its rows."""
     results = equal_rows(y)
     stretches = np.r_[0, np.cumsum(np.diff(results) != 0)]
-    is_log = stretches[-1] < len(y) / 2 and _count(results) > stretches[-1] / 4
+    is_log = stretches[-1] < len(y) / 2 and group_count(results) > stretches[-1] / 4
     return stretches if is_log else np.arange(len(y))
-
-
-def _count(labels: Array) -> int:
-    return len(np.unique(labels))

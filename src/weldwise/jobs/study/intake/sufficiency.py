@@ -8,7 +8,7 @@ from weldwise.errors import InputError, LimitError
 from weldwise.files.tables import Table
 from weldwise.jobs.study.intake.one_category import require_more_than_a_category
 from weldwise.jobs.study.intake.roles import MIN_ROWS, Role, headers_with, plain_header
-from weldwise.jobs.study.trials import Trials
+from weldwise.jobs.study.trials import Trials, group_count
 from weldwise.wording import counted
 
 MIN_SETTINGS, MIN_GROUPS = 4, 3
@@ -40,7 +40,7 @@ def check_trials(trials: Trials) -> None:
     for header, values in zip(trials.response_headers, trials.results.T, strict=True):
         known = ~np.isnan(values)
         _check_count(trials.source, header, known.sum())
-        settings, groups = (len(np.unique(labels[known])) for labels in (trials.replicates, trials.groups))
+        settings, groups = (group_count(labels[known]) for labels in (trials.replicates, trials.groups))
         if settings < MIN_SETTINGS:
             raise InputError(
                 f"{trials.source}: {header!r} was measured at only {settings} different settings. "

@@ -1,6 +1,7 @@
 """Predictions as a table: the settings, each response with its interval, and any doubt."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -60,16 +61,16 @@ def _floor(study: Study, index: int) -> float:
 
 def _doubts(study: Study, x: Array, variation: Variation) -> list[str]:
     trials = study.trials
-    varied = variation.filled(x)
-    marks = np.empty(len(x), dtype=object)
-    patterns = equal_rows(varied)
-    for pattern in range(patterns.max() + 1):
-        rows = patterns == pattern
-        marks[rows] = study.support(~varied[rows.argmax()]).marks(x[rows])
-    unexpected = varied & ~np.isin(trials.headers, list(trials.conditions))
-    blanks = [""] * len(x)
-    for row in np.flatnonzero(unexpected.any(axis=1)):
-        blanks[row] = f"no value for {listed(np.array(trials.headers)[unexpected[row]], 3)}"
     unlearned = [header for header, grade in study.grades.items() if grade == "nothing"]
     always = f"nothing was learned about {listed(unlearned)}" if unlearned else ""
-    return ["; ".join(filter(None, (*doubts, always))) for doubts in zip(marks, blanks, strict=True)]
+    varied, doubts = variation.filled(x), np.empty(len(x), dtype=object)
+    patterns = equal_rows(varied) if varied.any() else np.zeros(len(x), dtype=int)
+    for pattern in range(patterns.max() + 1):
+        rows = patterns == pattern
+        blank = varied[rows.argmax()]
+        lacking = [header for header in compress(trials.headers, blank) if header not in trials.conditions]
+        shared = (f"no value for {listed(lacking, 3)}" if lacking else "", always)
+        marks = study.support(~blank).marks(x[rows])
+        texts = {mark: "; ".join(filter(None, (mark, *shared))) for mark in set(marks)}
+        doubts[rows] = [texts[mark] for mark in marks]
+    return doubts.tolist()

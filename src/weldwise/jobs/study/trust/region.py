@@ -9,7 +9,7 @@ from weldwise.learn.frozen import Array
 from weldwise.learn.groups import distinct_rows
 
 _MOST_RUNS = 4000
-_CHUNK = 2**22
+_CHUNK = 2**16
 # As shares of a factor's range: a difference too small to count, and the least gap that may be bridged.
 _NEGLIGIBLE, _HALF_GAP = 0.02, 0.25
 # A value this many times the others' range away from them stands alone.
@@ -54,12 +54,12 @@ class Region:
         outside = np.maximum(np.minimum(among, nearest / _NEGLIGIBLE - 1), 0)
         return outside + self._beyond(points).sum(axis=1)
 
-    def marks(self, x: Array) -> list[str]:
-        """Per row, why it is outside the tested region, or nothing."""
+    def marks(self, x: Array) -> Array:
+        """(rows,) texts: why a setting is outside the tested region, or nothing."""
         points = self.place(x)
         owners = np.array([f.header for f in self._factors for _ in getattr(f, "levels", "1")], dtype=object)
         beyond = self._beyond(points) > 0
-        marks = [""] * len(x)
+        marks = np.full(len(x), "", dtype=object)
         for row in np.flatnonzero(self.excess(x) > 0):
             names = ", ".join(owners[beyond[row]])
             marks[row] = (
@@ -95,9 +95,9 @@ def usual_range(values: Array) -> tuple[float, float]:
 
 
 def nearest_distance(points: Array, runs: Array) -> Array:
-    rows = max(1, _CHUNK // len(runs))
-    parts = [_squared_distances(points[i : i + rows], runs).min(axis=1) for i in range(0, len(points), rows)]
-    return np.sqrt(np.concatenate(parts))
+    rows, doubled, lengths = max(16, _CHUNK // len(runs)), -2 * runs.T, (runs**2).sum(axis=1)
+    least = [(points[i : i + rows] @ doubled + lengths).min(axis=1) for i in range(0, len(points), rows)]
+    return np.sqrt(np.maximum(np.concatenate(least) + (points**2).sum(axis=1), 0))
 
 
 def _squared_distances(points: Array, runs: Array) -> Array:

@@ -47,9 +47,10 @@ class Support:
             "nearest to a run that may be mistyped": self._nearer(x, *self._doubted),
             "tested under only some of the conditions": self._uncovered(x),
         }
-        others = np.select([amount > 0 for amount in doubts.values()], list(doubts), "").tolist()
-        by_region = zip(*(region.marks(x) for region in self._regions), strict=True)
-        return [max(marks) or other for marks, other in zip(by_region, others, strict=True)]
+        marks = np.maximum.reduce([region.marks(x) for region in self._regions])
+        for text, amount in doubts.items():
+            marks[(amount > 0) & (marks == "")] = text
+        return marks.tolist()
 
     def _sides(self, x: Array, shunned: Array) -> tuple[Array, Array]:
         """The places of the shunned runs, and of the others if they are needed."""

@@ -1,1 +1,0 @@
-from weldwise.api.study.worksheet import *  # noqa: F403

@@ -1,1 +1,0 @@
-from weldwise.jobs.study.decisions.problem import *  # noqa: F403
