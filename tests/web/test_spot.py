@@ -1,7 +1,10 @@
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from weldwise.api import spot
+from weldwise.errors import InputError
+from weldwise.web.spot.state import naming_fields
 
 
 def test_the_example_is_trained_and_judges_new_welds(user):
@@ -49,3 +52,8 @@ def test_a_file_per_weld_is_loaded_and_labelled_one_by_one(user, tmp_path):
     user.sees("w4: no label")
     labels = pd.read_csv(user.download("Download the labels"), keep_default_na=False)
     assert labels["label"].tolist() == ["good", "'=cold", "'=cold", ""]
+
+
+def test_an_error_names_the_field_and_not_the_option():
+    with pytest.raises(InputError, match="with “Column of labels”"), naming_fields():
+        spot.train([], pd.DataFrame({"weld": [1], "a": [1], "b": [1]}))

@@ -8,7 +8,9 @@ import weldwise
 from weldwise.errors import InputError
 from weldwise.files.recordings import Recording
 from weldwise.jobs.spot.methods import METHODS, paper
+from weldwise.jobs.spot.methods.base import Welds
 from weldwise.jobs.spot.scoring import cautions
+from weldwise.jobs.spot.survey import survey
 from weldwise.learn.classifiers.boosting import Catboost, Lightgbm, Xgboost
 from weldwise.learn.classifiers.linear import Logistic
 
@@ -238,3 +240,16 @@ def test_a_channel_of_pure_noise_is_not_learnt_by_heart(few):
     ]
     importance = spot.explain(spot.train(noisy, few[1])).set_index("feature")["importance"]
     assert importance["force"] < 0.1 * importance.sum()
+
+
+def test_a_fold_of_the_default_learns_nothing_of_the_labels_that_it_holds_out(few):
+    curves, rows = [curve for _, curve in survey(few[0]).sound], np.arange(59, 19, -1)
+    targets = (few[1]["label"] == "normal").to_numpy(dtype=int)
+
+    def chances(targets):
+        welds = Welds(curves=curves, targets=targets, groups=np.arange(60))
+        return METHODS["auto"]().train(welds.take(rows), 2).probabilities(curves)
+
+    found = chances(targets)
+    assert (found == chances(np.r_[1 - targets[:20], targets[20:]])).all()
+    assert (found.argmax(axis=1) == targets)[rows].mean() > 0.9

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from weldwise.jobs.spot.channels import CURRENT, RESISTANCE
-from weldwise.jobs.spot.cleaning import evenly_spaced as evenly_spaced
 from weldwise.jobs.spot.landmarks import Landmarks, find_landmarks
 from weldwise.learn.frozen import Array
 

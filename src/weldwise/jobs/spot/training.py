@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from concurrent.futures import Executor
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -112,7 +112,7 @@ class Training:
             ),
         )
 
-    @property
+    @cached_property
     def _welds(self) -> Welds:
         return Welds(curves=self._data.curves, targets=self._targets, groups=self._groups)
 

@@ -79,9 +79,7 @@ class CatboostTrees(Classifier):
 
     @cached_property
     def _booster(self) -> Any:
-        import catboost
-
-        return catboost.CatBoostClassifier().load_model(blob=self.content)
+        return _catboost().CatBoostClassifier().load_model(blob=self.content)
 
     def probabilities(self, x: Array) -> Array:
         return np.asarray(self._booster.predict_proba(x, thread_count=1))
@@ -97,19 +95,21 @@ class Catboost(Learner):
     rate: float = 0.15
 
     def _train(self, data: Labelled, seed: int) -> CatboostTrees:
-        import catboost
-
-        booster = catboost.CatBoostClassifier(
-            iterations=self.rounds,
-            depth=self.depth,
-            learning_rate=self.rate,
-            boosting_type="Ordered",
-            border_count=32,
-            random_seed=seed,
-            thread_count=1,
-            allow_writing_files=False,
-            logging_level="Silent",
-        ).fit(data.x, data.y)
+        booster = (
+            _catboost()
+            .CatBoostClassifier(
+                iterations=self.rounds,
+                depth=self.depth,
+                learning_rate=self.rate,
+                boosting_type="Ordered",
+                border_count=32,
+                random_seed=seed,
+                thread_count=1,
+                allow_writing_files=False,
+                logging_level="Silent",
+            )
+            .fit(data.x, data.y)
+        )
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "model.cbm"
             booster.save_model(str(path))
@@ -120,6 +120,12 @@ def _xgboost() -> Any:
     with importing("XGBoost"):
         import xgboost
     return xgboost
+
+
+def _catboost() -> Any:
+    with importing("CatBoost"):
+        import catboost
+    return catboost
 
 
 def _lightgbm() -> Any:

@@ -6,12 +6,13 @@ from taking the set current, the tips' wear or the weld time for a sign of a def
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
-from weldwise.jobs.spot.channels import CURRENT, RESISTANCE, VOLTAGE
+from weldwise.jobs.spot.channels import CURRENT, RESISTANCE
 from weldwise.jobs.spot.curve import Curve
+from weldwise.jobs.spot.drifting import drifted
 from weldwise.jobs.spot.features.aligned import AlignedShape
 from weldwise.jobs.spot.features.shape import Shape
 from weldwise.jobs.spot.methods.base import Labeller, Method, Welds
@@ -21,25 +22,14 @@ from weldwise.learn.classifiers.linear import Logistic
 from weldwise.learn.frozen import Array
 
 _COPIES_A_WELD, _MOST_COPIES = 6, 6000
-# Standard deviations of logarithms.
-_CURRENT_DRIFT, _RESISTANCE_DRIFT, _LENGTH_DRIFT, _NOISE = 0.08, 0.06, 0.2, 0.006
-_MIXED_LENGTHS = 0.25
-_WOBBLE, _WOBBLE_KNOTS = 0.005, 12
-_DROWNING, _FEWEST_FOR_NOISE = 4, 12
-_START_JITTER = 0.0007  # seconds
-_STEEPEST_END = 0.03  # in an eighth of the weld
+_MIXED_LENGTHS = 0.25  # the standard deviation of the weld times' logarithms
 
 
 class Auto(Method):
     def train(self, welds: Welds, classes: int, *, seed: int = 0) -> Labeller:
-        features, random = shape_features(welds.curves), np.random.default_rng(seed)
-        count = len(welds.curves)
-        copies = min(_COPIES_A_WELD * count, _MOST_COPIES) if features.portable else 0
-        sources = np.r_[np.arange(count), np.resize(random.permutation(count), copies)]
-        curves = [*welds.curves, *(_drifted(welds.curves[row], random) for row in sources[count:])]
-        data = Labelled(
-            x=features.rows(curves), y=welds.targets[sources], groups=welds.groups[sources], classes=classes
-        )
+        features, x, sources = _described(welds, seed)
+        count, copies = len(welds.curves), len(sources) - len(welds.curves)
+        data = Labelled(x=x, y=welds.targets[sources], groups=welds.groups[sources], classes=classes)
         linear = Logistic(penalty=1.5, floor=0.01)
         if copies:
             # A copy is worth less than a new weld, and more than nothing.
@@ -65,46 +55,21 @@ def shape_features(curves: Sequence[Curve]) -> Shape:
     )
 
 
-def _drifted(curve: Curve, random: np.random.Generator) -> Curve:
-    """The weld as it might have gone with another current, worn or fresh tips, and another weld time."""
-    current, resistance, length = np.exp(random.normal(0, [_CURRENT_DRIFT, _RESISTANCE_DRIFT, _LENGTH_DRIFT]))
-    places, count = np.arange(len(curve)), max(round(len(curve) * length), 1)
-    program = np.linspace(0, len(curve) - 1, count)
-    # The metal heats at I²R, and a tip that lowers R also spreads the heat. Pulses and slopes keep their
-    # place in the program, and the resistance must stay in step with them.
-    steady = curve.values[CURRENT]
-    is_steady = np.mean(steady > 0.8 * steady.max()) > 0.85
-    process = np.arange(count) * (current**2 * resistance**1.5) if is_steady else program
-    # Another recorder finds the start a little earlier or later, and has other noise.
-    process = process + random.normal(0, _START_JITTER / curve.step)
-    noise = 1 + random.normal(0, _NOISE * random.random(), count)
-    # Without a wobble of its own, each copy would teach its original's as a sign of the label.
-    knots = np.arange(_WOBBLE_KNOTS) * (len(curve) / (_WOBBLE_KNOTS - 1))
-    noise *= 1 + np.interp(program, knots, random.normal(0, _WOBBLE, _WOBBLE_KNOTS))
-    values = {header: np.interp(program, places, points) for header, points in curve.values.items()}
-    values[CURRENT] *= current
-    for header, points in curve.values.items():
-        if header not in (CURRENT, VOLTAGE, RESISTANCE) and len(points) >= _FEWEST_FOR_NOISE:
-            # Likewise, a force's noise must drown in new noise, or it is learnt by heart.
-            values[header] += random.normal(0, _DROWNING * _noise(points), count)
-    values[RESISTANCE] = resistance * noise * _continued(curve.values[RESISTANCE], process)
-    if VOLTAGE in values:
-        values[VOLTAGE] = values[CURRENT] * values[RESISTANCE] / 1000
-    return replace(curve, values=values)
+def _described(welds: Welds, seed: int) -> tuple[Shape, Array, Array]:
+    """The features, their rows for the welds and then the copies, and the weld that each row comes from.
 
-
-def _noise(values: Array) -> float:
-    """About one standard deviation, unmoved by slopes and by a few steps."""
-    return float(np.median(np.abs(np.diff(values, 2)))) / 1.6
-
-
-def _continued(resistance: Array, places: Array) -> Array:
-    """The resistance at `places`. Past its end it goes on as it was going, and levels off."""
-    count, part = len(resistance), len(resistance) // 8
-    values = np.interp(places, np.arange(count), resistance)
-    if not part or places[-1] < count:
-        return values
-    # The median and the cap keep a late expulsion from being carried on.
-    change = math.log(np.sort(resistance[-part:] / resistance[-2 * part : -part])[part // 2])
-    reach = min(max(change, -_STEEPEST_END), _STEEPEST_END) * count / (3 * part)
-    return values * np.exp(reach * -np.expm1(np.minimum(count - 1 - places, 0) * (3 / count)))
+    Making them is most of the work, so folds share them. A fold gets no row of a weld that it holds out.
+    """
+    if welds.whole is not None and welds.rows is not None:
+        features, x, sources = _described(welds.whole, seed)
+        places = np.full(len(welds.whole.curves), -1)
+        places[welds.rows] = np.arange(len(welds.rows))
+        own = places[sources] >= 0
+        return features, x[own], places[sources[own]]
+    if (key := (__name__, seed)) not in welds.cache:
+        features, random, count = shape_features(welds.curves), np.random.default_rng(seed), len(welds.curves)
+        copies = min(_COPIES_A_WELD * count, _MOST_COPIES) if features.portable else 0
+        sources = np.r_[np.arange(count), np.resize(random.permutation(count), copies)]
+        curves = chain(welds.curves, (drifted(welds.curves[row], random) for row in sources[count:]))
+        welds.cache[key] = features, np.array([features.row(curve) for curve in curves]), sources
+    return welds.cache[key]

@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar, Literal
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
 
 from weldwise.jobs.spot.curve import Curve
 from weldwise.jobs.spot.features import Features
@@ -13,15 +13,23 @@ from weldwise.learn.frozen import Array, Frozen
 
 @dataclass(frozen=True, kw_only=True)
 class Welds:
-    """Sound curves with (welds,) `targets`, which are class numbers or measured values, and `groups`."""
+    """Sound curves with (welds,) `targets`, which are class numbers or measured values, and `groups`.
+
+    A fold is the `rows` of a `whole` set, whose `cache` keeps what all folds can share: never a label.
+    """
 
     curves: Sequence[Curve]
     targets: Array
     groups: Array
+    whole: "Welds | None" = None
+    rows: Array | None = None
+    cache: dict[object, Any] = field(default_factory=dict, init=False)
 
     def take(self, rows: Array) -> "Welds":
         curves = [self.curves[row] for row in rows]
-        return Welds(curves=curves, targets=self.targets[rows], groups=self.groups[rows])
+        return Welds(
+            curves=curves, targets=self.targets[rows], groups=self.groups[rows], whole=self, rows=rows
+        )
 
 
 class Labeller(Frozen):
