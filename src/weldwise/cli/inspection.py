@@ -8,7 +8,7 @@ import typer
 from weldwise.cli.flags import option
 from weldwise.cli.output import AsJson, show
 from weldwise.cli.reading import RecordingOptions, reading_options
-from weldwise.cli.study_options import Factors, Groups, Responses
+from weldwise.cli.study.options import Factors, Groups, Responses
 from weldwise.feedback import note
 
 app = typer.Typer()

@@ -13,8 +13,8 @@ from weldwise.feedback import track
 from weldwise.files.recordings import Recording
 from weldwise.files.tables import Table
 from weldwise.files.thermograms import Thermogram
-from weldwise.jobs.study.intake import read_trials
-from weldwise.jobs.study.roles import Role, assign_roles, headers_with
+from weldwise.jobs.study.intake.reading import read_trials
+from weldwise.jobs.study.intake.roles import Role, assign_roles, headers_with
 from weldwise.report.numbers import number_text
 from weldwise.welding.units import split_header
 from weldwise.wording import listed
