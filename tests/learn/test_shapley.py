@@ -8,14 +8,14 @@ def process(x):
     return np.column_stack([x[:, 0] * x[:, 1] + np.sin(x[:, 2] * x[:, 0] * x[:, 1]), x[:, 1] ** 2 - x[:, 2]])
 
 
-@pytest.mark.parametrize("designed", [True, False])
-def test_exact_values_equal_shap(designed):
+@pytest.mark.parametrize(("designed", "background"), [(True, 14), (False, 14), (False, 9)])
+def test_exact_values_equal_shap(designed, background):
     import shap
 
     rng = np.random.default_rng(0)
     x = rng.integers(0, 3, (14, 4)).astype(float) if designed else rng.normal(size=(14, 4))
-    ours = shapley_values(process, x, x)
-    theirs = shap.explainers.Exact(process, shap.maskers.Independent(x))(x, silent=True)
+    ours = shapley_values(process, x, x[:background])
+    theirs = shap.explainers.Exact(process, shap.maskers.Independent(x[:background]))(x, silent=True)
     assert ours.exact
     np.testing.assert_allclose(ours.values, theirs.values, atol=1e-10)
     np.testing.assert_allclose(ours.base, theirs.base_values[0])

@@ -37,7 +37,8 @@ def shapley_values(
     2 · inputs for each pair of a row and a background row.
     """
     inputs = x.shape[1]
-    base = function(background).mean(axis=0)
+    at_background = function(background)
+    base = at_background.mean(axis=0)
     mixtures = len(x) * len(background) * 2**inputs
     levels = [np.unique(column, return_inverse=True) for column in np.vstack([x, background]).T]
     grid_size = math.prod(len(values) for values, _ in levels)
@@ -47,7 +48,8 @@ def shapley_values(
         worths = _worths(function, x, background)
     else:
         orders = max(1, budget // (2 * inputs * len(x) * len(background)))
-        return Shapley(_sampled(function, x, background, orders, np.random.default_rng(seed)), base, False)
+        starts, at_starts = (np.tile(part, (2 * orders, 1)) for part in (background, at_background))
+        return Shapley(_sampled(function, x, starts, at_starts, np.random.default_rng(seed)), base, False)
     return Shapley(_weights(inputs) @ worths, base, True)
 
 
@@ -65,8 +67,13 @@ def _weights(inputs: int) -> Array:
 
 def _worths(function: Function, x: Array, background: Array) -> Array:
     """(rows, coalitions, outputs): the mean output with only the coalition's inputs taken from the row."""
-    mixed = np.where(_coalitions(x.shape[1])[:, None], x[:, None, None], background)
-    return function(mixed.reshape(-1, x.shape[1])).reshape(*mixed.shape[:3], -1).mean(axis=2)
+    members = _coalitions(x.shape[1])
+    # Where the rows are their own background, a coalition's mixtures are those of its opposite, transposed.
+    mirrored = np.array_equal(x, background, equal_nan=True)
+    mixed = np.where(members[: len(members) >> mirrored, None], x[:, None, None], background)
+    outputs = function(mixed.reshape(-1, x.shape[1])).reshape(*mixed.shape[:3], -1)
+    opposites = [outputs.mean(axis=0).swapaxes(0, 1)[:, ::-1]] if mirrored else []
+    return np.concatenate([outputs.mean(axis=2), *opposites], axis=1)
 
 
 def _worths_from_grid(function: Function, levels: list[tuple[Array, Array]], rows: int) -> Array:
@@ -81,18 +88,22 @@ def _worths_from_grid(function: Function, levels: list[tuple[Array, Array]], row
     return total / len(from_background)
 
 
-def _sampled(function: Function, x: Array, background: Array, orders: int, rng: np.random.Generator) -> Array:
-    """Walk from each background row to each row, an input at a time, in random orders and their reverses."""
+def _sampled(
+    function: Function, x: Array, starts: Array, at_starts: Array, rng: np.random.Generator
+) -> Array:
+    """Walk from each start to each row, an input at a time, in random orders and their reverses."""
     inputs = x.shape[1]
-    starts = np.tile(background, (2 * orders, 1))
     chunk = max(1, _CHUNK // (len(starts) * (inputs + 1) * inputs))
     values = []
     for first in track(range(0, len(x), chunk), "Explaining"):
         rows = x[first : first + chunk]
         ranks = rng.random((len(rows), len(starts) // 2, inputs)).argsort(axis=-1)
         ranks = np.concatenate([ranks, inputs - 1 - ranks], axis=1)
-        taken = ranks[:, :, None, :] < np.arange(inputs + 1)[:, None]
+        taken = ranks[:, :, None, :] < np.arange(1, inputs)[:, None]
         path = np.where(taken, rows[:, None, None], starts[:, None])
-        gains = np.diff(function(path.reshape(-1, inputs)).reshape(*path.shape[:3], -1), axis=2)
+        outputs = np.empty((len(rows), len(starts), inputs + 1, at_starts.shape[1]))
+        outputs[:, :, 0], outputs[:, :, -1] = at_starts, function(rows)[:, None]
+        outputs[:, :, 1:-1] = function(path.reshape(-1, inputs)).reshape(outputs[:, :, 1:-1].shape)
+        gains = np.diff(outputs, axis=2)
         values.append(np.take_along_axis(gains, ranks[..., None], axis=2).mean(axis=1))
     return np.concatenate(values)

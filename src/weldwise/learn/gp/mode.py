@@ -1,8 +1,7 @@
 """Larger tables: the single likeliest kernel, by gradient descent."""
 
 import numpy as np
-from scipy.linalg import cholesky
-from scipy.linalg.lapack import dpotri
+import scipy
 
 from weldwise.learn.frozen import Array
 from weldwise.learn.gp.kernel import Kernel
@@ -37,9 +36,9 @@ def evidence_and_gradient(sites: Sites, prior: Prior, values: Array) -> tuple[fl
     """The log evidence, its gradient by the logarithms of the hyperparameters, and the scale."""
     kernel, x = prior.kernel(values, 1), sites.x
     covariance = kernel.observed(x, sites.counts, sites.groups)
-    factor = cholesky(covariance.T, lower=True, overwrite_a=True, check_finite=False)
+    factor = scipy.linalg.cholesky(covariance.T, lower=True, overwrite_a=True, check_finite=False)
     half_log_det = np.log(factor.diagonal()).sum()
-    triangle = dpotri(factor, lower=True, overwrite_c=True)[0].T
+    triangle = scipy.linalg.lapack.dpotri(factor, lower=True, overwrite_c=True)[0].T
     triangle[np.diag_indices(len(x))] /= 2  # so that the inverse is this plus its transpose
     dual = triangle @ sites.y + sites.y @ triangle
     fit, scale = evidence(sites, sites.y @ dual, half_log_det, np.array(kernel.noise))

@@ -5,7 +5,7 @@ from itertools import combinations, product
 from typing import Self
 
 import numpy as np
-from scipy.linalg import block_diag
+import scipy  # loads scipy.linalg at first use, which predicting never reaches
 
 from weldwise.learn.frozen import Array
 from weldwise.learn.gp.kernel import Kernel
@@ -60,7 +60,9 @@ class Prior:
             centres=(sites.x[:, pairs[:, 0]] * sites.x[:, pairs[:, 1]]).mean(axis=0),
             effects=np.r_[0, 1 + owners, 1 + count + second],
             means=np.r_[0, means[kinds], last_means],
-            loadings=block_diag(0, np.c_[by_kind, by_owner, by_effect], np.diag(last_deviations)).T[1:],
+            loadings=scipy.linalg.block_diag(
+                0, np.c_[by_kind, by_owner, by_effect], np.diag(last_deviations)
+            ).T[1:],
         )
 
     def values(self, z: Array) -> Array:

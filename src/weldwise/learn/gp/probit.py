@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import cholesky
-from scipy.linalg.lapack import dtrtri
+import scipy
 from scipy.special import log_ndtr
 
 from weldwise.learn.frozen import Array
@@ -65,8 +64,10 @@ def _matched(mean: Array, variance: Array, offset: float) -> tuple[Array, Array]
 def _marginals(covariance: Array, normal: Sites) -> tuple[Array, Array, float]:
     """The posterior mean and variance at each site, and half the log determinant of I + KT."""
     root = np.sqrt(normal.counts)
-    factor = cholesky(np.eye(len(root)) + root[:, None] * covariance * root, lower=True, check_finite=False)
-    explained = dtrtri(factor, lower=True)[0] @ (root[:, None] * covariance)
+    factor = scipy.linalg.cholesky(
+        np.eye(len(root)) + root[:, None] * covariance * root, lower=True, check_finite=False
+    )
+    explained = scipy.linalg.lapack.dtrtri(factor, lower=True)[0] @ (root[:, None] * covariance)
     variance = covariance.diagonal() - (explained**2).sum(axis=0)
     shift = normal.counts * normal.y
     return covariance @ shift - (explained @ shift) @ explained, variance, np.log(factor.diagonal()).sum()

@@ -4,11 +4,14 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import scipy
 from pydantic import model_validator
-from scipy.linalg import cholesky, solve_triangular
 
 from weldwise.learn.frozen import Array, Frozen
 from weldwise.learn.gp.kernel import Kernel, blocks
+
+# Up to here, inverting a triangle as a full matrix takes less time than importing scipy.linalg.
+_FEW_SITES = 500
 
 
 class Process(Frozen):
@@ -46,15 +49,14 @@ class Process(Frozen):
         """(rows,) of the noise-free response."""
         variance = self.kernel.diagonal(x)
         for block in blocks(len(x), 512):
-            variance[block] -= (self._explained(x[block]) ** 2).sum(axis=0)
+            variance[block] -= ((self.kernel(x[block], self.sites) @ self._whitener) ** 2).sum(axis=1)
         return np.maximum(variance, 0)
 
-    def _explained(self, x: Array) -> Array:
-        return solve_triangular(self._factor, self.kernel(x, self.sites).T, lower=True, check_finite=False)
-
     @cached_property
-    def _factor(self) -> Array:
-        return cholesky(self.kernel.observed(self.sites, self.counts, self.groups), lower=True)
+    def _whitener(self) -> Array:
+        """The transposed inverse of the sites' Cholesky factor."""
+        factor = np.linalg.cholesky(self.kernel.observed(self.sites, self.counts, self.groups)).T
+        return np.linalg.inv(factor) if len(factor) <= _FEW_SITES else scipy.linalg.lapack.dtrtri(factor)[0]
 
     @cached_property
     def _polynomial(self) -> tuple[Array, Array, Array]:

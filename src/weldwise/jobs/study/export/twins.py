@@ -4,7 +4,6 @@ import json
 from typing import Any
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from weldwise.jobs.study.export.tracing import look_up, pick, rounded_to_single
 from weldwise.learn.encoding import Encoding
@@ -74,8 +73,7 @@ class _Process(Process):
     def variance(self, x: Array) -> Array:
         kernel = self.kernel
         by_terms = (kernel.terms(x) * kernel.variances) @ kernel.terms(self.sites).T
-        inverse = solve_triangular(self._factor, np.eye(len(self.sites)), lower=True)
-        explained = (by_terms + kernel.amplitude * self._correlation(x)) @ inverse.T
+        explained = (by_terms + kernel.amplitude * self._correlation(x)) @ self._whitener
         return np.maximum(kernel.diagonal(x) - (explained**2).sum(axis=1), 0)
 
     def _correlation(self, x: Array) -> Array:
