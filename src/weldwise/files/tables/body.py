@@ -82,7 +82,7 @@ class Body:
             return None
         if '"' in block and len(table) < block.count("\n"):
             return None
-        columns = [column.combine_chunks() for column in table.columns]
+        columns = [column.chunk(0) for column in table.combine_chunks().columns]
         if not block.isascii() or any(space in block for space in " \t" if space != self.separator):
             columns = [trimmed(column) if is_text(column) else column for column in columns]
         return Grid(np.arange(row, row + len(table)), columns)

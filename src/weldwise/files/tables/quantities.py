@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 
 import numpy as np
 import pandas as pd
@@ -43,7 +44,7 @@ class TextColumn:
         if len(cells) > 2 * _SAMPLE:
             spread = np.random.default_rng(0).integers(len(cells), size=_SAMPLE)
             cells = cells.take(np.r_[:_SAMPLE, spread])
-        return [cell for cell in cells.to_pylist() if not is_gap(cell)]
+        return list(filterfalse(is_gap, cells.to_pylist()))
 
     @cached_property
     def sample(self) -> list[Numeral | None]:

@@ -195,5 +195,13 @@ class _Reader:
             return bool(
                 (changes if weld is None else changes & flags(grid.columns[weld][1:].is_null())).any()
             )
-        sample = cells[:100_000].to_pandas().groupby(grid.columns[weld][:100_000].to_pandas(), sort=False)
-        return bool(sample.nunique().max() > 1)
+        # A channel shows itself in the first rows, which spares the longer look.
+        return any(
+            cells[:rows]
+            .to_pandas()
+            .groupby(grid.columns[weld][:rows].to_pandas(), sort=False)
+            .nunique()
+            .max()
+            > 1
+            for rows in (1_000, 100_000)
+        )
