@@ -1,9 +1,12 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
-from weldwise.jobs.thermal.sensor import METHODS
+from weldwise.jobs.thermal.models import METHODS
 from weldwise.learn.networks import lstm
-from weldwise.learn.networks.lstm_training import LOSSES, recur
+from weldwise.learn.networks.lstm_layer import layer
+from weldwise.learn.networks.lstm_training import LOSSES
 from weldwise.learn.networks.runtime import jax, jnp
 
 RANDOM = np.random.default_rng(0)
@@ -11,23 +14,24 @@ WEIGHTS = lstm.initial_weights(3, 5, 2, 7, RANDOM)
 X = RANDOM.normal(size=(4, 2, 3)).astype(np.float32)
 
 
-def textbook(driven, recurrent):
+def textbook(x, entering, recurrent, bias):
     outputs, output, memory = [], jnp.zeros((2, 5)), 0
-    for entering in driven:
-        i, f, g, o = jnp.split(entering + output @ recurrent, 4, axis=1)
+    for driven in x @ entering + bias:
+        i, f, g, o = jnp.split(driven + output @ recurrent, 4, axis=1)
         memory = jax.nn.sigmoid(f) * memory + jax.nn.sigmoid(i) * jnp.tanh(g)
         outputs.append(output := jax.nn.sigmoid(o) * jnp.tanh(memory))
     return jnp.stack(outputs)
 
 
-def test_values_and_gradients_are_those_of_the_textbook_cell():
-    def slopes(layer):
-        return jax.jit(jax.value_and_grad(lambda w: (lstm.forward(jnp, layer, w, X) ** 2).sum()))(WEIGHTS)
+@pytest.mark.parametrize(("factors", "share"), [("float32", 1e-5), ("bfloat16", 0.03)])
+def test_values_and_gradients_are_those_of_the_textbook_cell(factors, share):
+    def slopes(run):
+        return jax.jit(jax.value_and_grad(lambda w: (lstm.forward(jnp, run, w, X) ** 2).sum()))(WEIGHTS)
 
-    (total, expected), (_, found) = slopes(textbook), slopes(recur)
+    (total, expected), (_, found) = slopes(textbook), slopes(partial(layer, factors))
     assert (lstm.predict(WEIGHTS, X) ** 2).sum() == pytest.approx(float(total), rel=1e-4)
     for ours, theirs in zip(found, expected, strict=True):
-        np.testing.assert_allclose(ours, theirs, atol=1e-6)
+        np.testing.assert_allclose(ours, theirs, atol=share * np.abs(theirs).max())
 
 
 @pytest.mark.parametrize(("name", "millions"), [("lstm", 8.79), ("lstm-746", 6.77)])

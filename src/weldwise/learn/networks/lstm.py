@@ -9,6 +9,8 @@ from weldwise.learn.frozen import Array
 
 # Per LSTM layer its input weights, recurrent weights and bias; then weights and bias of two dense layers.
 Weights = Sequence[Any]
+# A sigmoid is a scaled tanh of half the sum, so one tanh serves all four gates.
+STEEPNESS = np.array([0.5, 0.5, 1, 0.5], np.float32)[:, None, None]
 
 
 def initial_weights(
@@ -27,35 +29,34 @@ def initial_weights(
     return [np.ascontiguousarray(part, dtype=np.float32) for part in weights]
 
 
+def squashed(xp: Any, sums: Any) -> Any:
+    """From the input, forget, candidate and output gates' sums, one above the other, to (4, units, sequences)."""
+    return xp.tanh(STEEPNESS * sums.reshape(4, -1, sums.shape[1]))
+
+
 def cell(xp: Any, gates: Any, memory: Any) -> tuple[Any, Any]:
-    """The new (output, memory), from the input, forget, candidate and output gates, one above the other."""
-    admit, keep, candidate, show = xp.split(gates, 4)
-    admit, keep, show = (0.5 + 0.5 * xp.tanh(0.5 * gate) for gate in (admit, keep, show))
-    memory = keep * memory + admit * xp.tanh(candidate)
+    """The new (output, memory), from `squashed` gates."""
+    admit, keep, show = (0.5 + 0.5 * gates[index] for index in (0, 1, 3))
+    memory = keep * memory + admit * gates[2]
     return show * xp.tanh(memory), memory
 
 
-def forward(xp: Any, recur: Callable[[Any, Any], Any], weights: Weights, x: Any, dropout: Any = 1) -> Any:
-    """From (steps, sequences, inputs) to (steps, sequences). `recur` runs a layer's cells over the steps."""
-
-    def affine(values: Any, matrix: Any, bias: Any) -> Any:
-        return (values.reshape(-1, len(matrix)) @ matrix + bias).reshape(*values.shape[:2], -1)
-
+def forward(xp: Any, layer: Callable[..., Any], weights: Weights, x: Any, dropout: Any = 1) -> Any:
+    """From (steps, sequences, inputs) to (steps, sequences). `layer` takes its input and its three weights."""
     for first in range(0, len(weights) - 4, 3):
-        entering, recurrent, bias = weights[first : first + 3]
-        x = recur(affine(x, entering, bias), recurrent)
-    hidden = xp.maximum(affine(x, weights[-4], weights[-3]), 0) * dropout
-    return affine(hidden, weights[-2], weights[-1])[..., 0]
+        x = layer(x, *weights[first : first + 3])
+    hidden = xp.maximum(xp.tensordot(x, weights[-4], 1) + weights[-3], 0) * dropout
+    return (hidden @ weights[-2] + weights[-1])[..., 0]
 
 
 def predict(weights: Weights, x: Array) -> Array:
-    return forward(np, _recur, weights, x.astype(np.float32))
+    return forward(np, _layer, weights, x.astype(np.float32))
 
 
-def _recur(driven: Array, recurrent: Array) -> Array:
-    outputs = np.empty((*driven.shape[:2], len(recurrent)), np.float32)
+def _layer(x: Array, entering: Array, recurrent: Array, bias: Array) -> Array:
+    outputs = np.empty((*x.shape[:2], len(recurrent)), np.float32)
     output = memory = np.zeros_like(outputs[0].T)
-    for step, gates in enumerate(driven):
-        output, memory = cell(np, gates.T + recurrent.T @ output, memory)
+    for step, driven in enumerate(np.tensordot(x, entering, 1) + bias):
+        output, memory = cell(np, squashed(np, driven.T + recurrent.T @ output), memory)
         outputs[step] = output.T
     return outputs

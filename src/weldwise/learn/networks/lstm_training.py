@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-import optax
 
 from weldwise.feedback import track
 from weldwise.learn.frozen import Array
-from weldwise.learn.networks.lstm import Weights, cell, forward
-from weldwise.learn.networks.runtime import jax, jnp
+from weldwise.learn.networks.lstm import Weights, forward
+from weldwise.learn.networks.lstm_layer import FACTORS, layer
+from weldwise.learn.networks.runtime import jax, jnp, optax
 
 # Steps in one call share their scratch memory, which is slow to obtain.
 STEPS_AT_ONCE = 10
@@ -66,7 +66,7 @@ def _step(state: Any, data: Sequences, rate: Any, seed: Any, loss: str) -> Any:
     kept = jax.random.bernoulli(jax.random.key(seed), 1 - _DROPOUT, (*x.shape[:2], len(weights[-3])))
 
     def objective(weights: Weights) -> Any:
-        outputs = forward(jnp, recur, weights, x, kept / (1 - _DROPOUT)).T
+        outputs = forward(jnp, partial(layer, FACTORS), weights, x, kept / (1 - _DROPOUT)).T
         left, right = (jnp.take_along_axis(outputs, data.left + side, axis=1) for side in (0, 1))
         return LOSSES[loss](left + data.share * (right - left), data.y, data.known)
 
@@ -90,42 +90,3 @@ def _shape(predicted: Any, y: Any, known: Any) -> Any:
 
 
 LOSSES: dict[str, Callable[[Any, Any, Any], Any]] = {"mse": _squared, "mae": _absolute, "shape": _shape}
-
-
-def _run(driven: Any, recurrent: Any) -> Any:
-    """The outputs, and what the backward pass needs.
-
-    Sequences lie in columns here: with the large matrix on the left, XLA does not repack it at every step.
-    """
-    from_outputs = recurrent.T
-
-    def advance(carried: Any, entering: Any) -> Any:
-        gates = entering.T + from_outputs @ carried[0]
-        output, memory = cell(jnp, gates, carried[1])
-        return (output, memory), (output.T, gates, carried[1])
-
-    zeros = jnp.zeros((len(recurrent), driven.shape[1]))
-    outputs, gates, memories = jax.lax.scan(advance, (zeros, zeros), driven)[1]
-    return outputs, (outputs, gates, memories, recurrent)
-
-
-def _run_back(kept: Any, slopes: Any) -> Any:
-    """The recurrent weights' gradient is one product over all steps, where JAX would add up one for each."""
-    outputs, gates, memories, recurrent = kept
-
-    def retreat(carried: Any, at: Any) -> Any:
-        to_gates, to_memory = jax.vjp(partial(cell, jnp), *at[1:])[1]((carried[0] + at[0].T, carried[1]))
-        return (recurrent @ to_gates, to_memory), to_gates.T
-
-    zeros = jnp.zeros_like(memories[0])
-    to_driven = jax.lax.scan(retreat, (zeros, zeros), (slopes, gates, memories), reverse=True)[1]
-    earlier = jnp.concatenate([zeros.T[None], outputs[:-1]])
-    return to_driven, jnp.tensordot(earlier, to_driven, axes=([0, 1], [0, 1]))
-
-
-@jax.custom_vjp
-def recur(driven: Any, recurrent: Any) -> Any:
-    return _run(driven, recurrent)[0]
-
-
-recur.defvjp(_run, _run_back)
