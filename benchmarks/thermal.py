@@ -16,8 +16,9 @@ from threadpoolctl import threadpool_limits
 from weldwise import thermal
 from weldwise.files.tables import read_table
 from weldwise.jobs.thermal.alignment import align
+from weldwise.jobs.thermal.models import METHODS
 from weldwise.jobs.thermal.pairing import pair_tables
-from weldwise.jobs.thermal.training import choose_method
+from weldwise.learn.registry import configured
 
 SEAMS = ("nickel", "steel", "aluminium", "drawn")
 TEST_TRIALS = 5
@@ -95,7 +96,7 @@ def product(name, training, profiles, hardness):
 def lstm(training, profiles, hardness, settings):
     """One training run on all nine welds, without the three more that validation takes."""
     examples = pair_tables(*map(read_table, training)).examples
-    (learn,) = choose_method("lstm", settings).candidates(examples, 0).values()
+    (learn,) = configured(METHODS, "lstm", settings).candidates(examples, 0).values()
     sensor, training_time = timed(lambda: learn(examples))
 
     def predict():

@@ -2,8 +2,10 @@
 
 They are trained by damped Gauss-Newton steps on a loss that forgives outliers. The weights from each input
 share a decay, which is set by the evidence (MacKay's rule), so that an idle input is switched off.
+All units see the inputs through the same few linear mixes, so what one learns of an input serves them all.
 """
 
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -15,6 +17,11 @@ from weldwise.learn.frozen import Array, Frozen
 _ROW_WORTH = 0.3
 _OUTLIER_VARIANCES = 8.0
 _MAX_OFFSETS = 24
+_MIXES = 4
+_UNIT_DECAY = 0.05
+
+# The mixes, the hidden units' values and the errors, with a column per row of data.
+_State = tuple[Array, Array, Array]
 
 
 class Committee(Frozen):
@@ -42,40 +49,41 @@ class Committee(Frozen):
 
 
 class _Fit:
-    """One network in training. Its flat weights are hidden, then output, then the groups' offsets."""
+    """One network in training. Its flat weights are mixing, hidden, output, and the groups' offsets."""
 
     def __init__(self, x: Array, y: Array, groups: Array, units: int, random: np.random.Generator) -> None:
-        self.columns = np.ascontiguousarray(np.vstack([x.T, np.ones(len(x))]), dtype=np.float32)
+        self.columns = np.ascontiguousarray(x.T, dtype=np.float32)
         self.y = y.astype(np.float32)
         self.groups = np.unique(groups, return_inverse=True)[1] % _MAX_OFFSETS
-        self.units, inputs, offsets = units, len(self.columns), self.groups.max() + 1
-        self.ends = [units * inputs, units * inputs + units + 1]
-        hidden = random.normal(0, inputs**-0.5, self.ends[0])
-        self.weights = np.r_[hidden, random.normal(0, 0.2, units), np.zeros(1 + offsets)]
-        self.sharing = np.r_[
-            np.tile(np.arange(inputs), units), [inputs] * (units + 1), [inputs + 1] * offsets
-        ]
-        self.decay = np.r_[np.ones(inputs + 1), 1000.0][self.sharing]
+        inputs, offsets = len(self.columns), self.groups.max() + 1
+        sizes = [_MIXES * inputs, units * (_MIXES + 1), units + 1, offsets]
+        self.parts = [slice(start, stop) for start, stop in pairwise(np.cumsum([0, *sizes]))]
+        self.weights = random.normal(0, np.repeat([0.6 * inputs**-0.5, 1.5 * _MIXES**-0.5, 0.2, 0], sizes))
+        self.sharing = np.r_[np.tile(np.arange(inputs), _MIXES), inputs + np.repeat(np.arange(3), sizes[1:])]
+        self.decay = np.r_[np.ones(inputs + 2), 1000.0][self.sharing]
         self.variance, self.damping = 0.1, 100.0
         self.jacobian = np.zeros((len(self.weights), len(y)), np.float32)
 
     def run(self, steps: int) -> tuple[Array, Array]:
+        """The hidden weights with the mixing multiplied in, and the output weights."""
+        state = self._forward(self.weights)
         for step in range(steps):
-            active, errors = self._forward(self.weights)
-            curvature, gradient = self._linearised(active, errors)
-            self._descend(curvature, gradient, self._loss(self.weights, errors))
+            curvature, gradient = self._linearised(*state)
+            errors, state = state[-1], self._descend(curvature, gradient, state)
             if step % 3 == 2:
                 self._reweigh(curvature, errors)
-        return self._parts(self.weights)[:2]
+        mixing, hidden, output, _ = self._split(self.weights)
+        return np.column_stack([hidden[:, :-1] @ mixing, hidden[:, -1]]), output
 
-    def _parts(self, weights: Array) -> tuple[Array, Array, Array]:
-        flat, (first, second) = weights.astype(np.float32), self.ends
-        return flat[:first].reshape(self.units, -1), flat[first:second], flat[second:]
+    def _split(self, weights: Array) -> tuple[Array, Array, Array, Array]:
+        mixing, hidden, output, offsets = (weights[part].astype(np.float32) for part in self.parts)
+        return mixing.reshape(_MIXES, -1), hidden.reshape(-1, _MIXES + 1), output, offsets
 
-    def _forward(self, weights: Array) -> tuple[Array, Array]:
-        hidden, output, offsets = self._parts(weights)
-        active = np.tanh(hidden @ self.columns)
-        return active, self.y - output[:-1] @ active - output[-1] - offsets[self.groups]
+    def _forward(self, weights: Array) -> _State:
+        mixing, hidden, output, offsets = self._split(weights)
+        mixes = np.vstack([mixing @ self.columns, np.ones_like(self.y)])
+        active = np.tanh(hidden @ mixes)
+        return mixes, active, self.y - output[:-1] @ active - output[-1] - offsets[self.groups]
 
     def _excess(self, errors: Array) -> Array:
         """Near 1 for a usual error, and in proportion to a large one."""
@@ -85,26 +93,31 @@ class _Fit:
         misfit = 2 * _OUTLIER_VARIANCES * _ROW_WORTH * self._excess(errors).sum(dtype=float)
         return float(misfit + self.decay @ weights**2)
 
-    def _linearised(self, active: Array, errors: Array) -> tuple[Array, Array]:
-        trust, (first, second) = self._excess(errors) ** -0.5, self.ends
-        slopes = (1 - active**2) * self._parts(self.weights)[1][:-1, None] * trust
-        np.multiply(
-            slopes[:, None], self.columns, out=self.jacobian[:first].reshape(self.units, -1, len(trust))
-        )
-        self.jacobian[first : second - 1], self.jacobian[second - 1] = active * trust, trust
-        self.jacobian[second + self.groups, np.arange(len(trust))] = trust
+    def _linearised(self, mixes: Array, active: Array, errors: Array) -> tuple[Array, Array]:
+        trust, (_, hidden, output, _) = self._excess(errors) ** -0.5, self._split(self.weights)
+        by_mixing, by_hidden, by_output, by_offset = (self.jacobian[part] for part in self.parts)
+        slopes = (1 - active**2) * output[:-1, None] * trust
+        for rows, outer, inner in (
+            (by_mixing, hidden[:, :-1].T @ slopes, self.columns),
+            (by_hidden, slopes, mixes),
+        ):
+            np.multiply(outer[:, None], inner, out=rows.reshape(len(outer), *inner.shape))
+        by_output[:-1], by_output[-1] = active * trust, trust
+        by_offset[self.groups, np.arange(len(trust))] = trust
         precision = _ROW_WORTH / self.variance
         curvature = precision * (self.jacobian @ self.jacobian.T).astype(float)
         return curvature, precision * (self.jacobian @ (errors * trust)) - self.decay * self.weights
 
-    def _descend(self, curvature: Array, gradient: Array, loss: float) -> None:
+    def _descend(self, curvature: Array, gradient: Array, state: _State) -> _State:
+        loss = self._loss(self.weights, state[-1])
         for _ in range(8):
             _, change, failed = lapack.dposv(curvature + np.diag(self.decay + self.damping), gradient)
             trial = self.weights + change
-            if not failed and self._loss(trial, self._forward(trial)[1]) < loss:
-                self.weights, self.damping = trial, self.damping / 3
-                return
-            self.damping *= 4
+            if not failed and self._loss(trial, (moved := self._forward(trial))[-1]) < loss:
+                self.weights, self.damping = trial, self.damping / 2
+                return moved
+            self.damping *= 2.5
+        return state
 
     def _reweigh(self, curvature: Array, errors: Array) -> None:
         root, failed = lapack.dpotrf(curvature + np.diag(self.decay), lower=True)
@@ -112,4 +125,6 @@ class _Fit:
             determined = 1 - self.decay * (lapack.dtrtri(root, lower=True)[0] ** 2).sum(axis=0)
             counts, sizes = np.bincount(self.sharing, determined), np.bincount(self.sharing, self.weights**2)
             self.decay = np.clip((counts + 0.2) / (sizes + 1e-4), 1e-2, 1e5)[self.sharing]
+        # Left to the evidence, the units soften early, and sharp edges are then learned slowly.
+        self.decay[self.parts[1]] = _UNIT_DECAY
         self.variance = max(float(np.mean(errors**2 / self._excess(errors))), 1e-4)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from weldwise import thermal
 from weldwise.api.thermal import Camera, Slicing
 from weldwise.errors import InputError
-from weldwise.jobs.thermal.sections import seam_centre
+from weldwise.jobs.thermal.sections import seam_centre, undisturbed_centre
 
 ROWS, COLUMNS = np.mgrid[:140, :90]
 TAIL = np.where(ROWS < 15, np.exp((ROWS - 15) / 3), np.exp((15 - ROWS) / 80))
@@ -92,3 +92,11 @@ def test_a_table_of_cuts_gives_names_and_speed_in_any_unit():
 def test_a_doubtful_setup_is_refused(options, message):
     with pytest.raises(InputError, match=message):
         extract(**options)
+
+
+@pytest.mark.parametrize("side", [-4.5, 3, 6])
+@pytest.mark.parametrize("strength", [-0.25, 0.25])
+def test_a_patch_on_one_flank_does_not_move_the_centre(side, strength):
+    y = np.arange(-15, 15, 0.25)
+    heat = 1200 * np.exp(-0.5 * ((y - 0.4) / 4.5) ** 2) * (1 + strength * np.exp(-0.5 * (y - side) ** 2))
+    assert undisturbed_centre(y, 20 + heat[:, None]) == (pytest.approx(0.4, abs=0.04), True)

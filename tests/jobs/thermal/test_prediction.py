@@ -154,3 +154,10 @@ def test_a_wide_band_stops_at_zero(model, unseen):
 def test_false_passes_are_not_counted_where_nothing_could_pass():
     few = thermal.simulate("steel", welds=3, sections=2)
     assert "false passes" not in thermal.train(few.profiles, few.hardness, model="mean", maximum=440).scores
+
+
+def test_scores_refuse_other_cuts_of_a_weld_that_the_model_has_seen(trial):
+    first = trial.hardness["section"].str.endswith("cut 1")
+    model = thermal.train(trial.profiles, trial.hardness[~first], model="mean")
+    with pytest.raises(InputError, match="other cuts of weld 'simulated-1'"):
+        thermal.score(model, trial.hardness[first], profiles=trial.profiles)

@@ -9,7 +9,7 @@ from weldwise.errors import InputError
 
 HARDNESS, POSITION = "hardness (HV)", "position (mm)"
 QUICK = {"folds": 3, "members": 1, "steps": 15}
-SMALL = {"folds": 2, "epochs": 40, "batch": 8}
+SMALL = {"folds": 3, "epochs": 40, "batch": 8}
 
 
 def mean_model(profiles, hardness, **options):
@@ -30,12 +30,18 @@ def test_welds_that_the_temperatures_do_not_explain_score_no_better_than_the_mea
     assert np.mean((held.predicted - held.measured) ** 2) > held.measured.var()
 
 
-def test_a_weld_has_no_say_in_its_own_score(trial):
-    first = trial.hardness["weld"] == "simulated-1"
-    changed = trial.hardness.assign(**{HARDNESS: trial.hardness[HARDNESS] + 80 * first})
-    before, after = (mean_model(trial.profiles, table).validation for table in (trial.hardness, changed))
-    np.testing.assert_allclose(before.predicted[first], after.predicted[first])
-    assert (after.predicted[~first] > before.predicted[~first]).all()
+@pytest.mark.parametrize(("name", "settings"), [("auto", QUICK), ("mean", {})])
+def test_a_weld_has_no_say_in_its_own_prediction_band_or_bounds(trial, name, settings):
+    first = (trial.hardness["weld"] == "simulated-1").to_numpy()
+    changed = trial.hardness.assign(**{HARDNESS: trial.hardness[HARDNESS] * (1 + 0.3 * first)})
+    before, after = (
+        thermal.train(trial.profiles, table, model=name, settings=settings).validation
+        for table in (trial.hardness, changed)
+    )
+    sections = np.array(before.welds) == "simulated-1"
+    for part, own in (("predicted", first), ("margin", first), ("baseline", first), ("extremes", sections)):
+        np.testing.assert_array_equal(getattr(before, part)[own], getattr(after, part)[own])
+        assert not np.allclose(getattr(before, part)[~own], getattr(after, part)[~own])
 
 
 def test_a_group_only_joins_welds(trial):
@@ -112,8 +118,8 @@ def test_the_search_keeps_its_best_trial(trial):
         (lambda p, h: (p.filter(regex="^[^s]|section"), h), {}, "0 columns of temperatures"),
         (lambda p, h: (p.assign(layout=p["layout"].where(p.index > 500, "behind 9")), h), {}, "mixes slices"),
         (lambda p, h: (p, h), {"inputs": "hardness"}, "cannot be an input"),
-        (lambda p, h: (p, h), {"settings": {"loss": "shape"}}, "no setting 'loss'"),
-        (lambda p, h: (p, h), {"model": "lstm", "settings": {"depth": "many"}}, "'depth' is 'many'"),
+        (lambda p, h: (p, h), {"settings": {"loss": "shape"}}, "cannot take loss="),
+        (lambda p, h: (p, h), {"model": "lstm", "settings": {"depth": "many"}}, "cannot take depth='many'"),
         (lambda p, h: (p, h), {"minimum": 300, "maximum": 200}, "must be below"),
     ],
 )

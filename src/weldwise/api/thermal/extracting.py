@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from weldwise.api.thermal.handling import protect, read
+from weldwise.api.thermal.handling import check_clear_of_frames, read
 from weldwise.errors import InputError
 from weldwise.files.atomic import PathLike
 from weldwise.files.tables import Table, TableOptions, TableSource
@@ -41,7 +41,7 @@ def extract(
     sources = (
         [recordings] if isinstance(recordings, str) or not isinstance(recordings, Sequence) else recordings
     )
-    protect([output, report], *sources, cuts)
+    check_clear_of_frames(*sources, cuts, table=output, report=report)
     listed = read(cuts, table_options) if isinstance(cuts, str | os.PathLike | pd.DataFrame | Table) else cuts
     seams = []
     for source in sources:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from weldwise.api.loading import load_as
 from weldwise.api.thermal.extracting import extract
-from weldwise.api.thermal.handling import protect, read
+from weldwise.api.thermal.handling import check_clear_of_frames, read
 from weldwise.errors import InputError
 from weldwise.feedback import note
 from weldwise.files.atomic import PathLike
@@ -16,7 +16,8 @@ from weldwise.files.writing import write_table
 from weldwise.jobs.thermal.cuts import Extraction
 from weldwise.jobs.thermal.inputs import Settings
 from weldwise.jobs.thermal.model import SIMULATED, ThermalModel
-from weldwise.jobs.thermal.prediction import Prediction, predict_extraction, predict_table
+from weldwise.jobs.thermal.predicting import predict_extraction, predict_table
+from weldwise.jobs.thermal.prediction import Prediction
 from weldwise.jobs.thermal.slicing import Slicing
 from weldwise.jobs.thermal.verdicts import Limits
 from weldwise.report.thermal import report as report_of
@@ -46,7 +47,7 @@ def predict(
     is the model's. A model's further inputs come from the profiles' own columns, or else from `inputs` or
     `input_table` (a row per section or weld).
     """
-    protect([output, report], model, source, input_table)
+    check_clear_of_frames(model, source, input_table, table=output, report=report)
     trained = load_as(ThermalModel, model)
     limits = Limits(
         trained.minimum if minimum is None else minimum, trained.maximum if maximum is None else maximum
@@ -77,7 +78,6 @@ def predict(
 def _tell(prediction: Prediction) -> None:
     if prediction.model.simulated:
         note(SIMULATED)
-    for doubt in prediction.doubts:
-        note(doubt)
+    note(*prediction.doubts)
     if prediction.limits:
         note(prediction.tally)

@@ -8,14 +8,16 @@ from typing import TypeAlias
 import numpy as np
 
 from weldwise.api.loading import load_as
-from weldwise.api.thermal.handling import protect, read
+from weldwise.api.outputs import check_outputs
+from weldwise.api.thermal.handling import read
 from weldwise.errors import InputError
 from weldwise.feedback import note
 from weldwise.files.atomic import PathLike
 from weldwise.files.tables import Table, TableOptions, TableSource
 from weldwise.jobs.thermal.measures import LCSS_TOLERANCE
 from weldwise.jobs.thermal.model import ThermalModel
-from weldwise.jobs.thermal.scoring import SIMULATED_SCORES, Scores, score_held_out, score_measured
+from weldwise.jobs.thermal.scores import SIMULATED_SCORES, Scores, score_held_out
+from weldwise.jobs.thermal.scoring import score_measured
 from weldwise.report.thermal import report as report_of
 
 Entry: TypeAlias = ThermalModel | TableSource
@@ -37,7 +39,7 @@ def score(
     models are scored on their training sections, as predicted while their weld was held out.
     """
     entries = _named(predicted)
-    protect([report], *entries.values(), hardness, profiles)
+    check_outputs(*entries.values(), hardness, profiles, report=report)
     if not 0 <= tolerance < np.inf:
         raise InputError(f"The tolerance must be 0 or more, not {tolerance:g}.")
     opened = {name: _opened(entry, table_options) for name, entry in entries.items()}

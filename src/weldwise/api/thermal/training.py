@@ -4,15 +4,18 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Any
 
-from weldwise.api.thermal.handling import protect, read
+from weldwise.api.outputs import check_outputs
+from weldwise.api.thermal.handling import read
 from weldwise.feedback import note
-from weldwise.files.atomic import PathLike, protect_other_kinds
+from weldwise.files.atomic import PathLike
 from weldwise.files.options import as_list
 from weldwise.files.tables import TableOptions, TableSource
 from weldwise.jobs.thermal.model import ThermalModel
+from weldwise.jobs.thermal.models import METHODS
 from weldwise.jobs.thermal.pairing import pair_tables
-from weldwise.jobs.thermal.training import choose_method, train_model
+from weldwise.jobs.thermal.training import train_model
 from weldwise.jobs.thermal.verdicts import Limits
+from weldwise.learn.registry import configured
 from weldwise.report.thermal import report as report_of
 from weldwise.report.thermal.findings import findings
 
@@ -40,10 +43,8 @@ def train(
     table. `origin="zone"` centres each traverse on its own softened or hardened zone. The limits are kept
     for `predict`.
     """
-    protect([output, report], profiles, hardness)
-    protect_other_kinds(output, ".weld")
-    protect_other_kinds(report, ".html")
-    method, limits = choose_method(model, settings or {}), Limits(minimum, maximum)
+    check_outputs(profiles, hardness, model=output, report=report)
+    method, limits = configured(METHODS, model, settings), Limits(minimum, maximum)
     pairs = pair_tables(
         read(profiles, table_options),
         read(hardness, table_options),
@@ -56,6 +57,5 @@ def train(
         trained.save(output)
     if report is not None:
         report_of(trained).save(report)
-    for finding in findings(trained):
-        note(finding.text)
+    note(*(finding.text for finding in findings(trained)))
     return trained

@@ -56,12 +56,12 @@ class Examples:
         return runs_of(self.owners)
 
     def take(self, sections: Array) -> "Examples":
-        """`sections` ascend."""
-        kept = np.isin(self.owners, sections)
+        """`sections` is a mask."""
+        kept = sections[self.owners]
         return Examples(
             aligned=self.aligned.take(sections),
             welds=self.welds[sections],
-            owners=np.searchsorted(sections, self.owners[kept]),
+            owners=np.cumsum(sections)[self.owners[kept]] - 1,
             distances=self.distances[kept],
             hardness=self.hardness[kept],
         )

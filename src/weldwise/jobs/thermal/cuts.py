@@ -13,6 +13,7 @@ from weldwise.files.tables import Table
 from weldwise.jobs.thermal import tables
 from weldwise.jobs.thermal.extraction import Seam
 from weldwise.jobs.thermal.slicing import Placement
+from weldwise.wording import listed
 
 SPEED, START = "speed (mm/s)", "start (s)"
 
@@ -63,7 +64,7 @@ def read_cuts(table: Table, weld: str) -> Cuts:
         if not own.any():
             raise InputError(
                 f"{table.source} has no cuts for the weld {weld!r}, only for "
-                f"{', '.join(names.unique()[:8])}. Name each weld as its recording is named, without the "
+                f"{listed(names.unique(), 8)}. Name each weld as its recording is named, without the "
                 "file's ending."
             )
         table = Table(table.source, table.frame[own])

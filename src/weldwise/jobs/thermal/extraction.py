@@ -8,8 +8,9 @@ import numpy as np
 from weldwise.errors import InputError, LimitError
 from weldwise.feedback import note, track
 from weldwise.files.thermograms import Thermogram
-from weldwise.jobs.thermal.sections import Profile, despiked, longest_gap, seam_centre
-from weldwise.jobs.thermal.slicing import Layout, Slicing, check_positive, find_layout
+from weldwise.jobs.thermal.layout import Layout, find_layout
+from weldwise.jobs.thermal.sections import Profile, despiked, longest_gap, undisturbed_centre
+from weldwise.jobs.thermal.slicing import Slicing, check_positive
 from weldwise.learn.frozen import Array
 
 MAX_CUTS = 20_000
@@ -145,7 +146,7 @@ def _profile(
             f"{recording.name} reaches {top:.0f} °C, which no seam does. It may hold raw counts: "
             "check --scale, --unit and --emissivity."
         )
-    centre, seen = seam_centre(pixels, values)
+    centre, seen = undisturbed_centre(pixels, values)
     plateau = np.count_nonzero(values >= (recording.ceiling or top))
     saturated = plateau if seen and (recording.ceiling or plateau >= _MIN_PLATEAU_PIXELS) else 0
     half = max(slicing.width / 2 / slicing.pixel + 1e-9, 2)

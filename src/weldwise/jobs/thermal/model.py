@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,9 +12,10 @@ from pydantic import model_validator
 from weldwise.jobs.model import JobModel
 from weldwise.jobs.thermal.alignment import GRID_POINTS, align, grid_of
 from weldwise.jobs.thermal.calibration import Calibration, Guess
+from weldwise.jobs.thermal.models import METHODS
 from weldwise.jobs.thermal.models.mean import MeanProfile
 from weldwise.jobs.thermal.sections import Profile
-from weldwise.jobs.thermal.sensor import METHODS, Sensor
+from weldwise.jobs.thermal.sensor import Sensor
 from weldwise.jobs.thermal.shapes import Familiar
 from weldwise.jobs.thermal.slicing import Placement
 from weldwise.jobs.thermal.validation import Validation
@@ -64,13 +66,12 @@ class ThermalModel(JobModel):
     def _can_predict(self) -> Self:
         """Arrays that do not fit each other show when the file is opened, not in the middle of a job."""
         trial = self.training_profiles[0]
-        if not np.isfinite(self.estimate([trial]).scale).all() or trial.temperatures.shape[1] != len(
-            self.slices
-        ):
+        fits = trial.temperatures.shape[1] == len(self.slices)
+        if not fits or not np.isfinite(self.estimate([trial]).scale).all():
             raise ValueError("the model gives no numbers")
         return self
 
-    @property
+    @cached_property
     def grid(self) -> Array:
         return grid_of(self.reach)
 

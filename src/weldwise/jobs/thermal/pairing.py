@@ -18,6 +18,7 @@ from weldwise.jobs.thermal.sections import Profile, Traverse, seam_centre
 from weldwise.jobs.thermal.slicing import Placement
 from weldwise.learn.frozen import Array
 from weldwise.learn.groups import equal_rows, join_groups
+from weldwise.wording import counted, listed
 
 MIN_WELDS = 3
 MAX_TRAINING_SECTIONS = 2000
@@ -107,10 +108,7 @@ def section_labels(table: Table, header: str, sections: Sequence[str], rows: Seq
 
 def note_left_out(sections: Sequence[str], why: str) -> None:
     if sections:
-        note(
-            f"Left out, with {why}: "
-            f"{', '.join(sections[:8])}{f' and {len(sections) - 8} more' * (len(sections) > 8)}."
-        )
+        note(f"Left out, with {why}: {listed(sections, 8)}.")
 
 
 def _with_seams(matched: list[tuple[Profile, Array, Traverse, Array]]) -> list[tuple]:
@@ -164,7 +162,7 @@ def _weld_numbers(names: list[list[str]], examples: Examples) -> Array:
     welds = join_groups(*(pd.factorize(np.array(column))[0] for column in names), copies)
     if welds.max() + 1 < MIN_WELDS:
         raise InputError(
-            f"The sections come from {welds.max() + 1} separate welds, and validation needs at least "
+            f"The sections come from {counted(welds.max() + 1, 'separate weld')}, and validation needs at least "
             f"{MIN_WELDS}. Add welds, or check --group."
         )
     return welds

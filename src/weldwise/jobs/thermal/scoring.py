@@ -1,78 +1,24 @@
-"""Predictions beside measured traverses, by every measure."""
+"""Models and tables of predictions, brought to the indents of new traverses."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from weldwise.errors import InputError, LimitError
+from weldwise.errors import InputError
 from weldwise.files.columns import label_key, numbers
 from weldwise.files.tables import Table
 from weldwise.jobs.thermal import tables
-from weldwise.jobs.thermal.measures import LCSS_TOLERANCE, similarity
 from weldwise.jobs.thermal.model import ThermalModel
 from weldwise.jobs.thermal.origins import registered
 from weldwise.jobs.thermal.pairing import match, note_left_out, section_labels
-from weldwise.jobs.thermal.prediction import predict_table
-from weldwise.jobs.thermal.sections import Profile, Traverse, mean_curve, runs_of
+from weldwise.jobs.thermal.predicting import predict_table
+from weldwise.jobs.thermal.scores import BASELINE, Scores
+from weldwise.jobs.thermal.sections import Profile, Traverse, mean_curve
 from weldwise.jobs.thermal.verdicts import Limits
 from weldwise.learn.frozen import Array
 from weldwise.welding.units import convert, split_header
-
-BASELINE = "mean profile"
-SIMULATED_SCORES = "These scores rest on simulated seams. They say nothing about real welds."
-MAX_INDENTS = 5000
-
-
-@dataclass(frozen=True, kw_only=True)
-class Scores:
-    """`predicted` holds, per model, the hardness at the indents of each of `traverses`."""
-
-    traverses: Sequence[Traverse]
-    predicted: Mapping[str, Sequence[Array]]
-    hardness: str
-    simulated: bool
-    profiles: Sequence[Profile] = ()
-    tolerance: float = LCSS_TOLERANCE
-
-    @cached_property
-    def table(self) -> pd.DataFrame:
-        """A row per model and section."""
-        if max(len(traverse.hardness) for traverse in self.traverses) > MAX_INDENTS:
-            raise LimitError(f"A traverse has more than {MAX_INDENTS:,} indents, the limit for scoring.")
-        rows = [
-            {"model": model, "section": t.section, **similarity(t.hardness, curve, tolerance=self.tolerance)}
-            for model, curves in self.predicted.items()
-            for t, curve in zip(self.traverses, curves, strict=True)
-        ]
-        return self._marked(pd.DataFrame(rows))
-
-    @cached_property
-    def summary(self) -> pd.DataFrame:
-        """A row per model, with the mean over the sections."""
-        return self._marked(self.table.groupby("model", sort=False).mean(numeric_only=True).reset_index())
-
-    def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
-        return table.assign(source="simulated") if self.simulated else table
-
-
-def score_held_out(models: Mapping[str, ThermalModel], tolerance: float = LCSS_TOLERANCE) -> Scores:
-    first = next(iter(models.values()))
-    held = first.validation
-    if not all(np.array_equal(model.validation.measured, held.measured) for model in models.values()):
-        raise InputError("These models were trained on different traverses. Give --hardness and --profiles.")
-    rows = runs_of(held.owners)
-    curves = {name: model.validation.predicted for name, model in models.items()} | {BASELINE: held.baseline}
-    return Scores(
-        traverses=held.traverses,
-        predicted={name: [curve[own] for own in rows] for name, curve in curves.items()},
-        hardness=first.hardness,
-        simulated=any(model.simulated for model in models.values()),
-        profiles=first.training_profiles,
-        tolerance=tolerance,
-    )
 
 
 def score_measured(
@@ -85,7 +31,7 @@ def score_measured(
     """The mean profile is that of the first model's training or, without a model, of the other welds."""
     header = tables.hardness_header(hardness)
     measured, thermal, rows = _measured(hardness, header, profiles, origin)
-    curves = {}
+    welds, curves = _welds(hardness, measured, rows), {}
     baseline: list[Traverse] = []
     for name, entry in entries.items():
         if isinstance(entry, Table):
@@ -95,10 +41,11 @@ def score_measured(
                 f"The model {name} needs the thermal profiles of these sections. Give --profiles."
             )
         else:
-            _check_model(name, entry, measured, header)
+            _check_scale(name, entry.hardness, header)
+            _check_unseen(name, entry, measured, welds)
             curves[name], mean = _model_curves(entry, profiles, hardness)
             baseline = baseline or mean
-    baseline = baseline or _mean_of_others(measured, _welds(hardness, measured, rows))
+    baseline = baseline or _mean_of_others(measured, welds)
     traverses, predicted = _common_ground(measured, curves | ({BASELINE: baseline} if baseline else {}))
     marks = [
         e.simulated if isinstance(e, ThermalModel) else tables.is_simulated(e)
@@ -143,29 +90,26 @@ def _model_curves(
     """What the model predicts, and what its mean profile does."""
     prediction = predict_table(model, profiles, [hardness], Limits())
     own, mean = [], []
-    for index, (profile, centre) in enumerate(
-        zip(prediction.profiles, prediction.estimate.centres, strict=True)
-    ):
-        own.append(
-            Traverse(
-                section=profile.section, positions=profile.positions, hardness=prediction.curve(index)[0]
-            )
-        )
-        mean.append(
-            replace(
-                own[-1], hardness=np.interp(profile.positions - centre, model.grid, model.baseline.hardness)
-            )
-        )
+    for index, profile in enumerate(prediction.profiles):
+        curve = partial(Traverse, section=profile.section, positions=profile.positions)
+        distances = profile.positions - prediction.estimate.centres[index]
+        own.append(curve(hardness=prediction.curve(index)[0]))
+        mean.append(curve(hardness=np.interp(distances, model.grid, model.baseline.hardness)))
     return own, mean
 
 
-def _check_model(name: str, model: ThermalModel, measured: Sequence[Traverse], header: str) -> None:
-    _check_scale(name, model.hardness, header)
-    learned = {traverse.hardness.tobytes() for traverse in model.validation.traverses}
-    if seen := [traverse.section for traverse in measured if traverse.hardness.tobytes() in learned]:
+def _check_unseen(name: str, model: ThermalModel, measured: Sequence[Traverse], welds: Sequence[str]) -> None:
+    """Where a section's name recurs with other values, a new trial has reused the names of the old one."""
+    held = model.validation
+    learned = {traverse.hardness.tobytes() for traverse in held.traverses}
+    seen = [f"section {each.section!r}" for each in measured if each.hardness.tobytes() in learned]
+    if not {label_key(each.section) for each in measured} & set(map(label_key, held.sections)):
+        known = set(map(label_key, held.welds))
+        seen += [f"other cuts of weld {weld!r}" for weld in welds if label_key(weld) in known]
+    if seen:
         raise InputError(
-            f"The model {name} was trained on section {seen[0]!r}, so this score would flatter it. Give new "
-            "welds only, or leave out --hardness and --profiles for its scores on held-out welds."
+            f"The model {name} was trained on {seen[0]}, so this score would flatter it. Give new welds "
+            "only, under new names, or leave out --hardness and --profiles for its scores on held-out welds."
         )
 
 

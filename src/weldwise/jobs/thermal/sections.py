@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from weldwise.learn.frozen import Array
 
 # A seam stands at least this far (°C) above the plate on both sides.
 MIN_CONTRAST = 15.0
-_HEIGHTS = np.linspace(0.1, 0.85, 16)
+_FLANK_HEIGHTS = np.linspace(0.1, 0.85, 16)
+# About evenly spaced across a bell-shaped profile.
+_ALL_HEIGHTS, _AGREEING_HEIGHTS = 0.5 - 0.49 * np.cos(np.linspace(0.2, 2.8, 40)), 24
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,27 +54,41 @@ def despiked(values: Array) -> Array:
 
 
 def seam_centre(positions: Array, temperatures: Array) -> tuple[float, bool]:
-    """The middle between the flanks of the clearest slice, and whether there is a seam at all.
+    """The middle between the flanks, and whether there is a seam at all. Stored models are centred on it."""
+    middles, seen = _middles(positions, temperatures, _FLANK_HEIGHTS)
+    return float(middles[5:-5].mean()), seen
 
-    The top is ignored, so neither saturated pixels nor a shiny pool that reads cold move the centre.
-    The middle is taken at many heights, so a local disturbance on one flank is outvoted.
+
+def undisturbed_centre(positions: Array, temperatures: Array) -> tuple[float, bool]:
+    """As `seam_centre`, but from the heights that agree best, so a hot or cold patch on a flank has no say.
+
+    A traverse is laid against this point, and at a zone's edge 0.1 mm can be 20 HV.
+    """
+    middles, seen = _middles(positions, temperatures, _ALL_HEIGHTS)
+    runs = sliding_window_view(middles, _AGREEING_HEIGHTS)
+    return float(runs[(runs[:, -1] - runs[:, 0]).argmin()].mean()), seen
+
+
+def _middles(positions: Array, temperatures: Array, shares: Array) -> tuple[Array, bool]:
+    """Sorted: the middle of the clearest slice at each share of its height or, without a seam, of the view.
+
+    The top is ignored, so neither saturated pixels nor a shiny pool that reads cold move them.
     """
     slices = despiked(temperatures).T.copy()
     floors = np.maximum(slices[:, 0], slices[:, -1])
     heights = slices.max(axis=1) - floors
     best = heights.argmax()
     if heights[best] < MIN_CONTRAST:
-        return float(positions[0] + positions[-1]) / 2, False
+        return np.full(len(shares), (positions[0] + positions[-1]) / 2), False
     level = (slices[best] - floors[best]) / heights[best]
-    middles = np.sort(_flank(positions, level) + _flank(positions[::-1], level[::-1])) / 2
-    return float(middles[5:-5].mean()), True
+    return np.sort(_flank(positions, level, shares) + _flank(positions[::-1], level[::-1], shares)) / 2, True
 
 
-def _flank(positions: Array, level: Array) -> Array:
-    """Where `level`, which starts at 0 or below, first reaches each of `_HEIGHTS`."""
-    after = np.searchsorted(np.maximum.accumulate(level), _HEIGHTS)
-    share = (level[after] - _HEIGHTS) / (level[after] - level[after - 1])
-    return positions[after] - share * (positions[after] - positions[after - 1])
+def _flank(positions: Array, level: Array, shares: Array) -> Array:
+    """Where `level`, which starts at 0 or below, first reaches each of `shares`."""
+    after = np.searchsorted(np.maximum.accumulate(level), shares)
+    back = (level[after] - shares) / (level[after] - level[after - 1])
+    return positions[after] - back * (positions[after] - positions[after - 1])
 
 
 def mean_curve(curves: Sequence[tuple[Array, Array]], places: Array) -> Array:

@@ -8,7 +8,6 @@ from pydantic import Field
 
 from weldwise.jobs.thermal.alignment import Aligned, Examples
 from weldwise.learn.frozen import Array, Form, Frozen
-from weldwise.learn.registry import Registry
 
 
 class Sensor(Form):
@@ -29,20 +28,8 @@ class Method(Frozen):
     """
 
     blends: ClassVar[bool] = False
-    folds: int = Field(10, ge=2, le=100)
+    folds: int = Field(5, ge=3, le=20)
 
     @abstractmethod
     def candidates(self, examples: Examples, seed: int) -> dict[str, Learner]:
         """By description."""
-
-
-METHODS: Registry[type[Method]] = Registry(
-    "weldwise.jobs.thermal.models",
-    {
-        "auto": "auto:Auto",
-        "lstm": "lstm:Lstm",
-        "lstm-746": "lstm:Lstm746",
-        "lstm-search": "lstm:LstmSearch",
-        "mean": "mean:Mean",
-    },
-)

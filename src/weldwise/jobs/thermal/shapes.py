@@ -19,16 +19,27 @@ class UsualShapes(Frozen):
     components: Array
 
     @classmethod
-    def of(cls, temperatures: Array) -> Self:
+    def of(cls, temperatures: Array, components: int = _COMPONENTS) -> Self:
         symmetric = ((temperatures + temperatures[:, ::-1]) / 2).reshape(len(temperatures), -1)
         mean = symmetric.mean(axis=0)
         directions = np.linalg.svd(symmetric - mean, full_matrices=False)[2]
-        return cls(mean=mean, components=directions[: min(_COMPONENTS, len(symmetric) // 3)])
+        return cls(mean=mean, components=directions[: min(components, len(symmetric) // 3)])
 
     def departure(self, temperatures: Array) -> Array:
         """(sections, grid, slices): degrees above the nearest usual shape."""
         centred = temperatures.reshape(len(temperatures), -1) - self.mean
         return (centred - centred @ self.components.T @ self.components).reshape(temperatures.shape)
+
+    def undisturbed(self, temperatures: Array) -> Array:
+        """The usual shape that most points lie on. The nearest one would bend towards a hot or cold patch."""
+        centred = temperatures.reshape(len(temperatures), 1, -1) - self.mean
+        trust = np.ones_like(centred)
+        for _ in range(4):
+            weighted = self.components * trust
+            fitted = np.linalg.solve(weighted @ self.components.T, weighted @ centred.mT).mT @ self.components
+            misses = np.abs(centred - fitted)
+            trust = 1 / (1 + (misses / (3 * np.median(misses, axis=2, keepdims=True) + 1e-3)) ** 2)
+        return (self.mean + fitted).reshape(temperatures.shape)
 
 
 class Familiar(Frozen):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from weldwise.errors import InputError
-from weldwise.feedback import Listener, listening, track
+from weldwise.feedback import Silent, listening, track
 from weldwise.jobs.thermal import tables
 from weldwise.jobs.thermal.alloys import ALLOYS
 from weldwise.jobs.thermal.cuts import SPEED, Extraction
@@ -57,7 +57,8 @@ def simulate_trial(alloy: str, welds: int, sections: int, seed: int) -> Trial:
     slicing, along = Slicing(pixel=PIXEL), np.linspace(10, 100, sections).round(1).tolist()
     seams, indents = [], []
     for weld in track(made, "Simulating"):
-        with listening(_Silent()):
+        # The simulated camera is meant to saturate, which needs no note.
+        with listening(Silent()):
             seams.append(extract_seam(weld.recording(), slicing, speed=weld.speed, cuts=along))
         indents.append(_measured(weld, seams[-1]))
     measured = pd.concat(indents, ignore_index=True).assign(**{tables.SOURCE: "simulated"})
@@ -69,11 +70,6 @@ def simulate_trial(alloy: str, welds: int, sections: int, seed: int) -> Trial:
         cuts=cuts.reset_index(drop=True),
         truth=measured[["true", "undisturbed"]],
     )
-
-
-class _Silent(Listener):
-    def note(self, text: str) -> None:
-        """The simulated camera is meant to saturate."""
 
 
 def _measured(weld: SimulatedWeld, seam: Seam) -> pd.DataFrame:

@@ -7,12 +7,13 @@ import numpy as np
 
 from weldwise.jobs.thermal.model import ThermalModel
 from weldwise.jobs.thermal.prediction import Prediction
-from weldwise.jobs.thermal.scoring import BASELINE, Scores
+from weldwise.jobs.thermal.scores import BASELINE, Scores
 from weldwise.jobs.thermal.sections import Profile, runs_of
 from weldwise.jobs.thermal.tables import POSITION
 from weldwise.jobs.thermal.verdicts import Limits
 from weldwise.report.figure import GREY, INK, PALETTE, RED, Figure, Trace, band, line, points
 
+MOST_ROWS = 500
 _HEIGHT = 260
 
 

@@ -5,48 +5,67 @@ candidates, and count only as far as they help on held-out welds.
 """
 
 from functools import partial
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 from pydantic import Field
 
 from weldwise.jobs.thermal.alignment import Aligned, Examples
-from weldwise.jobs.thermal.sensor import Learner, Method, Sensor
+from weldwise.jobs.thermal.models.networks import Networks, outline_of, side_by_side
+from weldwise.jobs.thermal.sensor import Learner, Method
 from weldwise.jobs.thermal.shapes import UsualShapes
 from weldwise.learn.committee import Committee
-from weldwise.learn.frozen import Array
+from weldwise.learn.frozen import Array, Frozen
 
-View = Literal["point", "shape", "section"]
-_VIEWS: dict[View, str] = {
-    "point": "temperatures",
-    "shape": "temperatures and shape",
-    "section": "temperatures, shape and the section's heat",
+# By the number of ways in which a slice's usual shape may vary.
+_VIEWS = {
+    0: "temperatures",
+    2: "temperatures, heat and patches on a stiff shape",
+    3: "temperatures, heat and patches on a supple shape",
 }
 _MAX_ROWS = 10_000
 
 
-class PointSensor(Sensor):
-    """Networks on standardised features. They answer between `lowest` and `highest` only."""
+class View(Frozen):
+    """What the networks see. `shapes` has an entry per slice, or none for the point's temperatures alone."""
 
-    form = "point networks"
-    view: View
-    uses_inputs: bool
-    shapes: UsualShapes
+    shapes: tuple[UsualShapes, ...]
     clearest: int
-    shift: Array
-    scale: Array
-    committee: Committee
-    mean: float
-    spread: float
-    lowest: float
-    highest: float
+    span: float
+    uses_inputs: bool
 
     @classmethod
-    def train(cls, examples: Examples, *, view: View, uses_inputs: bool, method: "Auto", seed: int) -> Self:
-        temperatures, y = examples.aligned.temperatures, examples.hardness
-        shapes = UsualShapes.of(temperatures)
-        clearest = int(np.ptp(temperatures, axis=1).mean(axis=0).argmax())
-        x = examples.at_indents(_features(examples.aligned, view, uses_inputs, shapes, clearest))
+    def of(cls, temperatures: Array, components: int, uses_inputs: bool) -> Self:
+        slices = np.moveaxis(temperatures, 2, 0) if components else []
+        return cls(
+            shapes=tuple(UsualShapes.of(values, components) for values in slices),
+            clearest=np.ptp(temperatures, axis=1).mean(axis=0).argmax(),
+            span=np.ptp(temperatures),
+            uses_inputs=uses_inputs,
+        )
+
+    def features(self, aligned: Aligned) -> Array:
+        temperatures, side = aligned.temperatures, aligned.distances[:, None]
+        parts = [temperatures, np.abs(side), *([aligned.inputs] if self.uses_inputs else [])]
+        if self.shapes:
+            usual = np.dstack([own.undisturbed(temperatures[..., at]) for at, own in enumerate(self.shapes)])
+            # A patch scales the heat, but on the cold plate a share would be mostly noise.
+            patches = (temperatures - usual) / (np.abs(usual) + 0.3 * self.span)
+            heat, widths = (part.mean(axis=1, keepdims=True) for part in (usual, outline_of(usual)))
+            parts += [side, patches, heat, widths, np.abs(side) / widths[..., [self.clearest]]]
+        return side_by_side(parts)
+
+
+class LocalSensor(Networks):
+    form = "local networks"
+    view: View
+
+    @classmethod
+    def train(
+        cls, examples: Examples, *, components: int, uses_inputs: bool, method: "Auto", seed: int
+    ) -> Self:
+        view = View.of(examples.aligned.temperatures, components, uses_inputs)
+        x, y = examples.at_indents(view.features(examples.aligned)), examples.hardness
         shift, scale = x.mean(axis=0), np.where(x.std(axis=0) > 1e-6, x.std(axis=0), np.inf)
         spread, margin = y.std() or 1.0, 0.15 * np.ptp(y)
         rows = np.sort(np.random.default_rng(seed).permutation(len(y))[:_MAX_ROWS])
@@ -57,13 +76,10 @@ class PointSensor(Sensor):
             members=method.members,
             units=method.units,
             steps=method.steps,
-            seed=seed,
+            seed=seed + components,
         )
         return cls(
             view=view,
-            uses_inputs=uses_inputs,
-            shapes=shapes,
-            clearest=clearest,
             shift=shift,
             scale=scale,
             committee=committee,
@@ -73,40 +89,20 @@ class PointSensor(Sensor):
             highest=y.max() + margin,
         )
 
-    def predict(self, aligned: Aligned) -> Array:
-        features = _features(aligned, self.view, self.uses_inputs, self.shapes, self.clearest)
-        x = (features.reshape(-1, len(self.shift)) - self.shift) / self.scale
-        hardness = self.mean + self.spread * self.committee.predict(x).astype(float)
-        return np.clip(hardness, self.lowest, self.highest).reshape(-1, *features.shape[:2])
+    def features(self, aligned: Aligned) -> Array:
+        return self.view.features(aligned)
 
 
 class Auto(Method):
     blends = True
     members: int = Field(2, ge=1, le=20)
-    units: int = Field(8, ge=1, le=40)
+    units: int = Field(12, ge=1, le=40)
     steps: int = Field(55, ge=1, le=1000)
 
     def candidates(self, examples: Examples, seed: int) -> dict[str, Learner]:
-        learn = partial(PointSensor.train, method=self, seed=seed)
+        learn = partial(LocalSensor.train, method=self, seed=seed)
         return {
-            text + (", with the inputs" if uses else ""): partial(learn, view=view, uses_inputs=uses)
+            text + (", with the inputs" if uses else ""): partial(learn, components=count, uses_inputs=uses)
             for uses in ([False, True] if examples.aligned.inputs.size else [False])
-            for view, text in _VIEWS.items()
+            for count, text in _VIEWS.items()
         }
-
-
-def _features(aligned: Aligned, view: View, uses_inputs: bool, shapes: UsualShapes, clearest: int) -> Array:
-    """(sections, grid, features)."""
-    temperatures, side = aligned.temperatures, aligned.distances[:, None]
-    parts = [temperatures, np.abs(side), *([aligned.inputs] if uses_inputs else [])]
-    one = slice(clearest, clearest + 1)
-    if view != "point":
-        rise = temperatures - temperatures.min(axis=1, keepdims=True)
-        outline = (rise + 1) / (rise.max(axis=1, keepdims=True) + 1)
-        widths = outline.mean(axis=1, keepdims=True)
-        disturbance = shapes.departure(temperatures)[..., one if view == "shape" else slice(None)]
-        parts += [side, disturbance, outline[..., one], widths, np.abs(side) / widths[..., one]]
-    if view == "section":
-        parts += [temperatures.mean(axis=1, keepdims=True), temperatures.max(axis=1, keepdims=True)]
-    size = temperatures.shape[:2]
-    return np.concatenate([np.broadcast_to(part, (*size, part.shape[-1])) for part in parts], axis=2)

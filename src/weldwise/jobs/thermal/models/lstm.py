@@ -68,7 +68,7 @@ class LstmSensor(Sensor):
 class _Schedule(Method):
     """What the paper leaves open. Few folds, because each is a training run of minutes."""
 
-    folds: int = Field(3, ge=2, le=100)
+    folds: int = Field(3, ge=3, le=20)
     loss: Literal["mse", "mae", "shape"] = "mse"
     epochs: int = Field(100, ge=1, le=100_000)
     batch: int = Field(16, ge=1, le=512)
