@@ -107,3 +107,6 @@ def test_a_planned_experiment_is_downloaded_and_filled_in(user):
     user.press("Open the profiler")
     user.at_profiler()
     assert weldwise.load(user.project / "model.weld").trials.y[:, 0].tolist() == results.tolist()
+    user.page.get_by_role("slider", name="current").press("Home")
+    user.page.get_by_role("slider", name="current").press("ArrowRight")
+    expect(user.value("current")).to_have_value("135")

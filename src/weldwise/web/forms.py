@@ -20,6 +20,7 @@ from weldwise.web.transfer import Downloads, drop_zone, keep
 from weldwise.web.widgets import callout, choice, field, folded, icon_button, tabs
 from weldwise.web.work import Place
 from weldwise.web.workspace import Project, State, typed_path
+from weldwise.wording import counted
 
 Model = TypeVar("Model", bound=JobModel)
 
@@ -74,15 +75,21 @@ class Form(Generic[Stored]):
 
     def file(self, name: str, text: str, *, multiple: bool = False) -> None:
         def take(stored: str) -> None:
-            name_label.text, current.visible = Path(stored).name, bool(stored)
+            name_label.text, current.visible = self._shown(stored), bool(stored)
             self.set(name, stored)
 
         with ui.element().classes("stack tight"):
             with ui.element().classes("pair") as current:
-                name_label = ui.label(Path(self._opened.form.get(name, "")).name).classes("file-name")
+                name_label = ui.label(self._shown(self._opened.form.get(name, ""))).classes("file-name")
                 icon_button("close", f"Do without the {name}", lambda: take(""))
             current.visible = bool(name_label.text)
             file_picker(self.project.folder, text, take, multiple=multiple)
+
+    def _shown(self, stored: str) -> str:
+        path = self.project.folder / stored
+        if stored and path.is_dir():
+            return f"{path.name} ({counted(len(list(path.glob('*'))), 'file')})"
+        return Path(stored).name
 
 
 def file_picker(project: Path, text: str, take: Callable[[str], object], *, multiple: bool) -> None:

@@ -1,1 +1,0 @@
-from weldwise.cli.study.options import *  # noqa: F403

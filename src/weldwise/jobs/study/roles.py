@@ -1,1 +1,0 @@
-from weldwise.jobs.study.intake.roles import *  # noqa: F403
