@@ -8,14 +8,16 @@ import pandas as pd
 
 from weldwise.api.thermal.handling import check_clear_of_frames, read
 from weldwise.errors import InputError
+from weldwise.feedback import note
 from weldwise.files.atomic import PathLike
 from weldwise.files.tables import Table, TableOptions, TableSource
 from weldwise.files.thermograms import Camera, FrameSource, open_thermogram
 from weldwise.files.writing import write_table
-from weldwise.jobs.thermal.cuts import Cuts, Extraction, read_cuts
+from weldwise.jobs.thermal.cuts import Cuts, Extraction, cuts_of, read_cuts
 from weldwise.jobs.thermal.extraction import extract_seam
 from weldwise.jobs.thermal.slicing import Slicing
 from weldwise.report.thermal import report as report_of
+from weldwise.wording import counted
 
 
 def extract(
@@ -42,12 +44,16 @@ def extract(
         [recordings] if isinstance(recordings, str) or not isinstance(recordings, Sequence) else recordings
     )
     check_clear_of_frames(*sources, cuts, table=output, report=report)
-    listed = read(cuts, table_options) if isinstance(cuts, str | os.PathLike | pd.DataFrame | Table) else cuts
+    listed = (
+        read_cuts(read(cuts, table_options))
+        if isinstance(cuts, str | os.PathLike | pd.DataFrame | Table)
+        else cuts
+    )
     seams = []
     for source in sources:
         with open_thermogram(source, camera) as recording:
             name = weld or recording.name
-            own = read_cuts(listed, name) if isinstance(listed, Table) else Cuts(along=listed)
+            own = cuts_of(listed, name) if isinstance(listed, Table) else Cuts(along=listed)
             own_speed = speed if own.speed is None else own.speed
             if own_speed is None:
                 raise InputError(f"The welding speed of {name} is not known. Give --speed, in mm/s.")
@@ -66,6 +72,7 @@ def extract(
     extraction = Extraction(seams=seams, placement=slicing.placement)
     if output is not None:
         write_table(extraction.table, output)
+        note(*(f"{seam.weld}: {counted(len(seam.profiles), 'cut')}. {seam.placed}" for seam in seams))
     if report is not None:
         report_of(extraction).save(report)
     return extraction

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from weldwise.errors import InputError
-from weldwise.files.columns import find_column, label_key, labels, matching_header
+from weldwise.files.columns import label_key, labels
 from weldwise.files.tables import Table
 from weldwise.jobs.thermal import tables
 from weldwise.jobs.thermal.extraction import Seam
 from weldwise.jobs.thermal.slicing import Placement
+from weldwise.jobs.thermal.tables import ALONG, SECTION, SPEED, START, WELD
 from weldwise.wording import listed
-
-SPEED, START = "speed (mm/s)", "start (s)"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,8 +39,8 @@ class Extraction:
         profiles = [profile for seam in self.seams for profile in seam.profiles]
         temperatures = np.concatenate([profile.temperatures for profile in profiles]).round(1)
         each = {
-            tables.WELD: [seam.weld for seam in self.seams for _ in seam.profiles],
-            tables.ALONG: np.concatenate([seam.along for seam in self.seams]).tolist(),
+            WELD: [seam.weld for seam in self.seams for _ in seam.profiles],
+            ALONG: np.concatenate([seam.along for seam in self.seams]).tolist(),
             tables.LAYOUT: [str(self.placement)] * len(profiles),
         }
         table = tables.long_table(
@@ -56,39 +56,38 @@ class Extraction:
         return any("simulated" in seam.weld.lower() for seam in self.seams)
 
 
-def read_cuts(table: Table, weld: str) -> Cuts:
-    """The rows of `weld`, or all rows if the table has no column of welds."""
-    if header := tables.role_header(table, tables.WELD):
-        names = labels(table, header).fillna("")
-        own = names.map(label_key) == label_key(weld)
-        if not own.any():
+def read_cuts(table: Table) -> Table:
+    """The user's table under the plain headers and in their units."""
+    columns: dict[str, Any] = {ALONG: tables.role_values(table, ALONG)}
+    for role in (WELD, SECTION, SPEED, START):
+        if header := tables.role_header(table, role):
+            columns[role] = (
+                labels(table, header) if role in (WELD, SECTION) else tables.role_values(table, role)
+            )
+    return Table(table.source, pd.DataFrame(columns, table.frame.index))
+
+
+def cuts_of(table: Table, weld: str) -> Cuts:
+    """From `read_cuts`: the rows of `weld`, or all rows if the table has no column of welds."""
+    rows = table.frame
+    if WELD in rows:
+        rows = rows[rows[WELD].fillna("").map(label_key) == label_key(weld)]
+        if rows.empty:
             raise InputError(
                 f"{table.source} has no cuts for the weld {weld!r}, only for "
-                f"{listed(names.unique(), 8)}. Name each weld as its recording is named, without the "
-                "file's ending."
+                f"{listed(table.frame[WELD].dropna().unique(), 8)}. Name each weld as its recording is named, "
+                "without the file's ending."
             )
-        table = Table(table.source, table.frame[own])
-    find_column(table.frame, "along", table.source)
-    along, section = tables.values_as(table, tables.ALONG), tables.role_header(table, tables.SECTION)
-    names = labels(table, section) if section else pd.Series(dtype=str)
-    if np.isnan(along).any() or names.isna().any() or not len(along):
+    if rows.empty or rows.filter([ALONG, SECTION]).isna().any(axis=None):
         raise InputError(
             f"{table.source}: a cut of {weld!r} lacks its section or its place along the seam. Fill it in."
         )
-    return Cuts(
-        along=along.tolist(),
-        sections=names.tolist(),
-        speed=_constant(table, SPEED),
-        start=_constant(table, START),
-    )
+    speed, start = (_constant(table.source, rows, role) for role in (SPEED, START))
+    return Cuts(along=list(rows[ALONG]), sections=list(rows.get(SECTION, ())), speed=speed, start=start)
 
 
-def _constant(table: Table, header: str) -> float | None:
-    values = (
-        pd.Series(tables.values_as(table, header) if matching_header(table, header) else []).dropna().unique()
-    )
+def _constant(source: str, rows: pd.DataFrame, role: str) -> float | None:
+    values = rows[role].dropna().unique() if role in rows else []
     if len(values) > 1:
-        raise InputError(
-            f"{table.source} gives one weld {values[0]:g} and {values[1]:g} for {header!r}. Keep one."
-        )
+        raise InputError(f"{source} gives one weld {values[0]:g} and {values[1]:g} for {role!r}. Keep one.")
     return float(values[0]) if len(values) else None

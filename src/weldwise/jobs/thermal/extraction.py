@@ -17,6 +17,9 @@ MAX_CUTS = 20_000
 _HOTTEST_CREDIBLE = 5000.0
 _MIN_PLATEAU_PIXELS = 4
 _SPIKE_SHARE = 0.15
+_MOST_MISS_MM = 3.0
+# Few arc welds are this fast in mm/s, and most are in mm/min.
+_DOUBTFUL_SPEED = 50.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +38,14 @@ class Seam:
     saturated: Array
     frame: Array
     shown: int
+
+    @property
+    def placed(self) -> str:
+        layout = self.layout
+        return (
+            f"The torch travels {layout.travel}. The slices lie at {', '.join(map(str, layout.lines))} pixels, "
+            f"which is {', '.join(f'{mm:.1f}' for mm in layout.behind)} mm behind the hottest point."
+        )
 
 
 def extract_seam(
@@ -56,6 +67,8 @@ def extract_seam(
     check_positive("welding speed", speed)
     check_positive("step", step)
     weld = weld or recording.name
+    if speed >= _DOUBTFUL_SPEED:
+        note(f"{weld}: the speed is taken as {speed:g} mm/s. If that was mm/min, give {speed / 60:.3g}.")
     travelled = (_times(recording) - start) * speed
     along, indices = _at_cuts(recording, travelled, cuts) if len(cuts) else _every(recording, travelled, step)
     layout = find_layout(recording, slicing)
@@ -110,7 +123,14 @@ def _at_cuts(recording: Thermogram, travelled: Array, cuts: Sequence[float]) -> 
             f"{recording.name} covers {travelled[0]:g} to {travelled[-1]:g} mm of the seam, so it lacks the "
             f"cut at {along[outside][0]:g} mm. Check the speed (mm/s), the frame rate and --start."
         )
-    return along, _nearest(travelled, along)
+    indices = np.round(np.interp(along, travelled, np.arange(len(travelled)))).astype(int)
+    misses = np.abs(travelled[indices] - along)
+    if misses.max() > _MOST_MISS_MM:
+        raise InputError(
+            f"{recording.name}: the nearest frame lies {misses.max():.3g} mm from the cut at "
+            f"{along[misses.argmax()]:g} mm. Check that the speed is in mm/s, and the frame rate."
+        )
+    return along, indices
 
 
 def _every(recording: Thermogram, travelled: Array, step: float) -> tuple[Array, Array]:
@@ -120,10 +140,6 @@ def _every(recording: Thermogram, travelled: Array, step: float) -> tuple[Array,
     indices = started[np.unique(np.floor(travelled[started] / step + 1e-9), return_index=True)[1]]
     _check_count(recording, len(indices))
     return travelled[indices].round(6), indices
-
-
-def _nearest(travelled: Array, along: Array) -> Array:
-    return np.round(np.interp(along, travelled, np.arange(len(travelled)))).astype(int)
 
 
 def _check_count(recording: Thermogram, count: int) -> None:

@@ -52,6 +52,6 @@ def _check_origin(shifts: Array, traverses: Sequence[Traverse]) -> None:
     if abs(shift) > 0.3 * length > 0:
         raise InputError(
             f"The traverses lie about {abs(shift):.1f} mm beside the hot seam, so their positions may count "
-            "from another point. Give --origin zone to centre each on its softened or hardened zone, or "
-            "--origin shared if the positions are right."
+            "from another point, such as the first indent. Centre each on its softened or hardened zone "
+            "(--origin zone), or keep the positions if they are right (--origin shared)."
         )

@@ -47,6 +47,7 @@ def pair_tables(
     inputs: Sequence[str] = (),
     origin: str | None = None,
 ) -> Pairs:
+    hardness = tables.long_hardness(hardness)
     header = tables.hardness_header(hardness)
     inputs = _input_headers(inputs, profiles, hardness, header)
     slices = tables.slice_headers(profiles, inputs)

@@ -29,7 +29,7 @@ def predict_table(
     first = Table(table.source, table.frame.iloc[[own[0] for own in rows]])
     weld, place = tables.role_header(table, WELD), tables.role_header(table, ALONG)
     welds = labels(first, weld).fillna("").tolist() if weld else None
-    along = tables.values_as(first, ALONG) if place else None
+    along = tables.role_values(first, ALONG) if place else None
     full = with_inputs(
         profiles, model.inputs, own=(table, rows), welds=welds or [""] * len(rows), settings=settings
     )

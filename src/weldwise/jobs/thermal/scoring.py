@@ -29,6 +29,7 @@ def score_measured(
     tolerance: float,
 ) -> Scores:
     """The mean profile is that of the first model's training or, without a model, of the other welds."""
+    hardness = tables.long_hardness(hardness)
     header = tables.hardness_header(hardness)
     measured, thermal, rows = _measured(hardness, header, profiles, origin)
     welds, curves = _welds(hardness, measured, rows), {}

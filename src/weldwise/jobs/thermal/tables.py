@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from weldwise.errors import InputError, LimitError
+from weldwise.feedback import note
 from weldwise.files.columns import column_as, find_column, label_key, labels, name_key, numbers
 from weldwise.files.tables import Table
 from weldwise.jobs.thermal.sections import Profile, Traverse, longest_gap, runs_of
@@ -15,31 +16,71 @@ from weldwise.jobs.thermal.slicing import MAX_SLICES, Placement
 from weldwise.learn.frozen import Array
 from weldwise.welding.units import quantity_of, split_header
 
-SECTION, POSITION, WELD, ALONG, LAYOUT, SOURCE = (
-    "section",
-    "position (mm)",
-    "weld",
-    "along (mm)",
-    "layout",
-    "source",
-)
+SECTION, WELD, LAYOUT, SOURCE = "section", "weld", "layout", "source"
+POSITION, ALONG, SPEED, START = "position (mm)", "along (mm)", "speed (mm/s)", "start (s)"
 MAX_SECTIONS = 20_000
 _MIN_POINTS = 5
 _MARKS = (SOURCE, "trainedon")
-_OTHER_NAMES = {
-    SECTION: ("sample", "specimen", "traverse", "cut", "section id"),
-    POSITION: ("distance", "distance from centre", "distance from center"),
-    WELD: ("weld id", "seam"),
-    ALONG: (),
-    LAYOUT: (),
+# The names that each role's column goes by, the likeliest first, as patterns for its `name_key`.
+_NUMBERED = "(?:id|no|nr|number|name|#)?"
+_NAMES = {
+    SECTION: [name + _NUMBERED for name in ("section", "sample", "specimen", "traverse", "cut")],
+    WELD: [name + _NUMBERED for name in ("weld", "seam")],
+    POSITION: ["position", "distance", "(?:position|distance)(?:from|to).*cent(?:re|er).*"],
+    ALONG: ["along", "(?:position|distance)?along.*", "(?:position|distance)from.*start"],
+    SPEED: ["speed", "(?:weld|welding|travel)speed"],
+    START: ["start", "starttime"],
+    LAYOUT: ["layout"],
+}
+_LAYOUTS = {
+    SECTION: "Give all sections in one table, with a column 'section' that names them.",
+    POSITION: "Name the column of places across the seam 'position (mm)'.",
+    ALONG: "Name the column of places along the seam 'along (mm)'.",
 }
 
 
 def role_header(table: Table, role: str) -> str | None:
     """The column for one of the roles above, under its own or another usual name."""
-    by_name = {name_key(split_header(header)[0]): header for header in table.frame}
-    names = map(name_key, (split_header(role)[0], *_OTHER_NAMES[role]))
-    return next((by_name[name] for name in names if name in by_name), None)
+    names = [(name_key(split_header(header)[0]), header) for header in table.frame]
+    return next(
+        (header for pattern in _NAMES[role] for name, header in names if re.fullmatch(pattern, name)), None
+    )
+
+
+def needed_header(table: Table, role: str) -> str:
+    try:
+        return role_header(table, role) or find_column(table.frame, split_header(role)[0], table.source)
+    except InputError as error:
+        raise InputError(f"{error} {_LAYOUTS[role]}") from None
+
+
+def role_values(table: Table, role: str) -> Array:
+    """The numbers of a role's column, in the role's unit."""
+    return values_as(table, f"{split_header(needed_header(table, role))[0]} ({split_header(role)[1]})")
+
+
+def long_hardness(table: Table) -> Table:
+    """A table with a column of positions and then a column per traverse, in the long form. Others stay."""
+    position = role_header(table, POSITION)
+    others = [header for header in table.frame if header != position]
+    named = any(
+        "hardness" in h.lower() or quantity_of(split_header(h)[1]) not in (None, "hardness") for h in others
+    )
+    if role_header(table, SECTION) or not position or named or len(others) < 2:
+        return table
+    split = {header: split_header(header) for header in others}
+    if any(name == unit for name, unit in split.values()):
+        return table
+    unit = split[others[0]][1]
+    header = f"hardness ({unit})" if unit else "hardness"
+    parts = [
+        table.frame[[position]].assign(
+            **{SECTION: name, header: values_as(table, f"{name} ({unit})" if unit else name)}
+        )
+        for name, _ in split.values()
+    ]
+    note(f"{table.source}: each column after {position!r} is read as one section's hardness.")
+    return Table(table.source, pd.concat(parts))
 
 
 def slice_headers(table: Table, inputs: Sequence[str] = ()) -> list[str]:
@@ -155,10 +196,9 @@ def long_table(
 
 def _sections(table: Table, usable: Array) -> Iterator[tuple[str, Array, Array]]:
     """(name, rows, positions) in the order of the table, each by ascending position."""
-    section = role_header(table, SECTION) or find_column(table.frame, SECTION, table.source)
-    position = role_header(table, POSITION) or find_column(table.frame, "position", table.source)
+    section, position = needed_header(table, SECTION), needed_header(table, POSITION)
     codes, names = pd.factorize(labels(table, section))
-    positions = values_as(table, f"{split_header(position)[0]} (mm)")
+    positions = role_values(table, POSITION)
     for header, blank in ((section, codes < 0), (position, ~np.isfinite(positions))):
         if (blank & usable).any():
             row = table.frame.index[(blank & usable).argmax()]

@@ -11,7 +11,7 @@ from weldwise.errors import InputError
 from weldwise.feedback import Silent, listening, track
 from weldwise.jobs.thermal import tables
 from weldwise.jobs.thermal.alloys import ALLOYS
-from weldwise.jobs.thermal.cuts import SPEED, Extraction
+from weldwise.jobs.thermal.cuts import Extraction
 from weldwise.jobs.thermal.extraction import Seam, extract_seam
 from weldwise.jobs.thermal.simulator import PIXEL, TRIAL, SimulatedWeld
 from weldwise.jobs.thermal.slicing import Slicing
@@ -62,7 +62,7 @@ def simulate_trial(alloy: str, welds: int, sections: int, seed: int) -> Trial:
             seams.append(extract_seam(weld.recording(), slicing, speed=weld.speed, cuts=along))
         indents.append(_measured(weld, seams[-1]))
     measured = pd.concat(indents, ignore_index=True).assign(**{tables.SOURCE: "simulated"})
-    cuts = measured.drop_duplicates(tables.SECTION)[[tables.WELD, tables.SECTION, tables.ALONG, SPEED]]
+    cuts = measured.drop_duplicates(tables.SECTION)[[tables.WELD, tables.SECTION, tables.ALONG, tables.SPEED]]
     return Trial(
         welds=made,
         profiles=Extraction(seams=seams, placement=slicing.placement).table,
@@ -84,5 +84,5 @@ def _measured(weld: SimulatedWeld, seam: Seam) -> pd.DataFrame:
         )
     table = tables.long_table(sections, positions, values, {tables.ALONG: seam.along.tolist()})
     return table.assign(
-        **{tables.WELD: weld.name, "current (A)": float(weld.current), SPEED: float(weld.speed)}
+        **{tables.WELD: weld.name, "current (A)": float(weld.current), tables.SPEED: float(weld.speed)}
     )

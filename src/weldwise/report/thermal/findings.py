@@ -5,6 +5,7 @@ import numpy as np
 from weldwise.jobs.thermal.calibration import MIN_SECTIONS_TO_PASS
 from weldwise.jobs.thermal.model import SIMULATED, ThermalModel
 from weldwise.report.page import Callout
+from weldwise.wording import counted
 
 
 def findings(model: ThermalModel) -> list[Callout]:
@@ -23,6 +24,8 @@ def _skill(model: ThermalModel) -> Callout:
         f"missed by {own:.1f} on average, and by {mean:.1f} with the mean profile. The 90% band holds "
         f"{held.coverage:.0%}."
     )
+    if strange := sum(map(bool, held.unfamiliar)):
+        text += f" That includes {counted(strange, 'section')} unlike the other welds, where it is wider."
     if own < 0.95 * mean:
         return Callout(text, "good")
     return Callout(f"{text} The temperatures add little or nothing to the mean profile.", "bad")
@@ -41,8 +44,12 @@ def _passes(model: ThermalModel) -> Callout:
     text = (
         f"In {beyond} of {eligible} held-out sections an indent lay beyond the bounds on which a pass rests."
     )
-    false_passes = 0
+    doubtful = beyond > 0.1 * eligible
     if model.limits:
-        _, inside, false_passes = held.verdicts(model.limits).iloc[0]
-        text += f" Against {model.limits}, {inside + false_passes} passed, {false_passes} of them falsely."
-    return Callout(text, "caution" if false_passes or beyond > 0.1 * eligible else "good")
+        counts = held.verdicts(model.limits).set_index("verdict")
+        passes, false_passes = counts.loc["pass"].sum(), counts.loc["pass", "measured outside"]
+        text += f" Against a hardness of {model.limits}, {passes} passed, {false_passes} of them falsely."
+        if not counts["measured outside"].any():
+            text += " But no section was measured outside the limits, so a bad one has never been tried."
+        doubtful |= false_passes > 0 or not counts["measured outside"].any()
+    return Callout(text, "caution" if doubtful else "good")

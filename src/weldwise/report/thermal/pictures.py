@@ -21,7 +21,7 @@ _MARGIN = {"l": 64, "r": 90, "b": 44, "t": 28, "autoexpand": False}
 
 def frame_figure(seam: Seam) -> Figure:
     """The frame of the middle cut. Its axes count pixels, as `Slicing.line` does."""
-    layout, (rows, columns) = seam.layout, seam.frame.shape
+    rows, columns = seam.frame.shape
     stride = -(-max(rows, columns) // _MOST_PIXELS)
     values = seam.frame[::stride, ::stride].round()
     picture = _heatmap(np.arange(0, columns, stride), np.arange(0, rows, stride), values, "°C", _HEAT)
@@ -32,8 +32,7 @@ def frame_figure(seam: Seam) -> Figure:
         "pixel column",
         "pixel row",
         {"xaxis": {"constrain": "domain"}, "yaxis": square},
-        f"The torch travels {layout.travel}. The slices lie at {', '.join(map(str, layout.lines))} pixels, "
-        f"which is {', '.join(f'{mm:.1f}' for mm in layout.behind)} mm behind the hottest point.",
+        seam.placed,
         height=420,
     )
 

@@ -7,12 +7,19 @@ from nicegui import ui
 
 from weldwise.api import thermal
 from weldwise.errors import InputError
-from weldwise.files.columns import label_key, labels, matching_header
+from weldwise.files.columns import label_key, labels
 from weldwise.files.tables import TableSource, read_table
 from weldwise.jobs.thermal.model import ThermalModel
+from weldwise.jobs.thermal.tables import WELD, role_header
 from weldwise.web.forms import Form, Training, needed
 from weldwise.web.thermal.state import ThermalProject, ThermalState, extract, name_of
 from weldwise.web.widgets import button, card, line_up
+
+_ORIGINS = {
+    "": "the seam's centre",
+    "zone": "elsewhere: centre on the zone",
+    "shared": "as the profiles are: do not check",
+}
 
 
 def model_page(project: ThermalProject) -> None:
@@ -29,6 +36,7 @@ def model_page(project: ThermalProject) -> None:
             form.choice("method", "Method", list(ThermalModel.registry), "auto")
             form.field("minimum", "Least hardness allowed")
             form.field("maximum", "Greatest hardness allowed")
+            form.choice("origin", "Indents are counted from", _ORIGINS)
             form.field("group", "Column of welds", "weld")
             form.field("inputs", "Further inputs", "current; speed")
         with line_up():
@@ -44,6 +52,7 @@ def _train(project: ThermalProject, state: ThermalState) -> ThermalModel:
         group=state.text("group") or (),
         model=state.text("method") or "auto",
         inputs=[name.strip() for name in state.form.get("inputs", "").split(";") if name.strip()],
+        origin=state.text("origin"),
         minimum=state.number("minimum"),
         maximum=state.number("maximum"),
     )
@@ -57,7 +66,7 @@ def _profiles(project: ThermalProject, state: ThermalState) -> TableSource:
         project, state, "cuts", "There are no profiles yet. Drop a table of cuts or of profiles above."
     )
     cuts = read_table(path)
-    header = matching_header(cuts, "weld")
+    header = role_header(cuts, WELD)
     named = set(map(label_key, labels(cuts, header).dropna())) if header else None
     recordings = [each for each in state.recordings if named is None or label_key(name_of(each)) in named]
     if not recordings:

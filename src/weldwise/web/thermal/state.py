@@ -39,7 +39,7 @@ class ThermalState(FormState):
         return thermal.Camera(**numbers, unit=self.text("unit"))  # type: ignore[arg-type]
 
     def training_inputs(self) -> object:
-        direct = ("profiles", "hardness", "method", "group", "inputs", "minimum", "maximum")
+        direct = ("profiles", "hardness", "method", "origin", "group", "inputs", "minimum", "maximum")
         names = (
             direct
             if self.text("profiles")

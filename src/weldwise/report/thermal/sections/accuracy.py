@@ -13,7 +13,9 @@ from weldwise.report.thermal.findings import findings
 
 def summary(scores: Scores) -> Iterator[Section]:
     if model := scores.trained:
-        text = f"Held-out sections against {model.limits}. A pass that was measured outside is a false pass."
+        text = (
+            f"Held-out verdicts on a hardness of {model.limits}. A pass that was measured outside is false."
+        )
         verdicts: list[Block] = [text, model.validation.verdicts(model.limits)] if model.limits else []
         yield Section("Summary", [*findings(model), model.scores, *verdicts])
     else:
