@@ -70,6 +70,10 @@ GOOD = {"weld": "a", "rate_hz": 10, "channels": {"a": [1, None]}}
         (GOOD | {"time": "01/02/2026"}, "time"),
         (GOOD | {"time": "0001-01-01T00:00"}, "year"),
         (GOOD | {"channels": {}}, "channels"),
+        (GOOD | {"channels": ["a"]}, "channels"),
+        (GOOD | {"channels": {"a": [[1], [2]]}}, r"channels\.a\.0"),
+        (GOOD | {"channels": {"a": 1}}, r"channels\.a"),
+        ([GOOD], "The message"),
         (GOOD | {"channels": {"a": [1, "1,5"]}}, r"channels\.a\.1"),
         (GOOD | {"channels": {"a": [1], "b": [1, 2]}}, "same number"),
         (b"WELD\xff\xff\xff\xff{}", "inside its header"),
@@ -88,3 +92,10 @@ def test_what_gateways_add_is_accepted():
     fields = {"gun": None, "part": 12, "time": "2026-03-02T07:00:00+01:00", "plant": "x"}
     head = decode(b"\xef\xbb\xbf" + json.dumps(GOOD | fields).encode(), Weld).head
     assert (head.gun, head.part, head.time.isoformat()) == ("", "12", "2026-03-02T06:00:00+00:00")
+
+
+@given(st.lists(st.floats() | st.integers(-(2**70), 2**70) | st.none(), min_size=1), st.integers(0, 10**30))
+def test_json_gives_the_numbers_and_the_id_that_were_written(values, weld):
+    message = decode(json.dumps(GOOD | {"weld": weld, "channels": {" a ": values}}).encode(), Weld)
+    assert message.head.weld == str(weld)
+    np.testing.assert_array_equal(message.channels["a"], np.array(values, dtype=float))

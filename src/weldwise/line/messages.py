@@ -8,11 +8,13 @@ import hashlib
 import json
 import struct
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
+import meteorjson
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -115,9 +117,8 @@ def decode(body: bytes, head: type[Head]) -> Message[Head]:
         header, channels = _unpack(body)
         parsed = parse(header, head)
     else:
-        whole = parse(body, json_form(head))
+        whole, channels = _read_json(body, json_form(head))
         parsed = head.model_construct(**{name: getattr(whole, name) for name in head.model_fields})
-        channels = {name: _array(values) for name, values in whole.channels.items()}
     lengths = {name: len(values) for name, values in channels.items()}
     if len(set(lengths.values())) > 1 or not all(lengths.values()):
         raise InputError(f"Every channel needs the same number of samples, at least one, but has {lengths}.")
@@ -171,13 +172,24 @@ def digest(channels: Mapping[str, Array], rate_hz: float) -> bytes:
     return hashed.digest()[:16]
 
 
-def _array(values: list[float | None]) -> Array:
-    samples = np.empty(len(values))
-    try:
-        struct.Struct(f"{len(values)}d").pack_into(samples.data, 0, *values)  # twice as fast as NumPy
-    except struct.error:  # a gap
-        samples[:] = values
-    return samples
+def _read_json(body: bytes, shape: type[_Samples]) -> tuple[_Samples, dict[str, Array]]:
+    with suppress(ValueError, TypeError, LookupError, AttributeError, struct.error):
+        return _read_usual_json(body, shape)
+    whole = parse(body, shape)
+    return whole, {name: np.array(values, dtype=float) for name, values in whole.channels.items()}
+
+
+def _read_usual_json(body: bytes, shape: type[_Samples]) -> tuple[_Samples, dict[str, Array]]:
+    """Twice as fast as `parse`, to which it leaves gaps and the wording of what is wrong."""
+    fields = meteorjson.loads(body)
+    if any(isinstance(value, float) and abs(value) >= 2**63 for value in fields.values()):
+        raise ValueError("This may be a long id that was rounded.")
+    whole = shape.model_validate(fields | {"channels": {name: [] for name in fields["channels"]}})
+    channels = {}
+    for name, values in zip(whole.channels, fields["channels"].values(), strict=True):
+        channels[name] = np.empty(len(values))
+        struct.Struct(f"{len(values)}d").pack_into(channels[name].data, 0, *values)  # faster than NumPy
+    return whole, channels
 
 
 def _unpack(body: bytes) -> tuple[bytes, dict[str, Array]]:
