@@ -88,7 +88,7 @@ def main():
         return print(*cases, sep="\n")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         prepare(folder := Path(asked.inputs or scratch).resolve())
-        both = tuple(Inputs(folder / f"{asked.seed}-{scale}", scale, asked.seed) for scale in (1, 10))
+        both = tuple(Inputs(folder, scale, asked.seed) for scale in (1, 10))
         for number, (name, case) in enumerate(cases.items(), start=1):
             print(f"{time.perf_counter() - began:4.0f} s, {number} of {len(cases)}: {name}", file=sys.stderr)
             sizes = both if case.size else both[:1]

@@ -1,9 +1,10 @@
 """The inputs of the cases, each made when it is first needed. All are simulated."""
 
 import re
+import shutil
 import sqlite3
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,7 @@ RUNS = 36, "runs"
 SETTINGS = 2000, "rows"
 LOG = 20_000, "rows"
 WORKBOOK = 2000, "rows"
-WELDS = 250, "welds"
+WELDS = 200, "welds"
 FEW_WELDS = 60, "welds"
 CSV_WELDS = 25, "welds"
 FILES = 100, "files"
@@ -36,20 +37,28 @@ PROGRAM = {"current": 8.2, "wear": 0.4}
 GUNS = 20
 
 _MAKERS = {}
+_ALWAYS_SMALL = "spot.weld", "spot.cbm", "seam.weld"
 
 
 @dataclass(frozen=True)
 class Inputs:
     """`inputs[name]` is the path of that input, whose size is `scale` times the small one's."""
 
-    folder: Path
+    root: Path
     scale: int
     seed: int
+
+    @property
+    def folder(self):
+        return self.root / f"{self.seed}-{self.scale}"
 
     def __getitem__(self, name):
         if not (path := self.folder / name).exists():
             self.folder.mkdir(parents=True, exist_ok=True)
-            _MAKERS[name](self, path)
+            if name in _ALWAYS_SMALL and self.scale > 1:
+                shutil.copy(replace(self, scale=1)[name], path)
+            else:
+                _MAKERS[name](self, path)
         return path
 
     def make_for(self, text):

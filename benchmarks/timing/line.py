@@ -21,7 +21,7 @@ from timing.senders import UNDER_WAY, Http, Mqtt
 from weldwise import line
 
 WELD = 2500, "samples"
-STEADY = 300, "welds"
+STEADY = 150, "welds"
 PACE = 150
 WARM_UP, FLAT_OUT = 20, 1000
 

@@ -11,7 +11,7 @@ from timing.inputs import FEW_WELDS, FILES, WELDS
 PEER = "SciPy, DIMD and CatBoost"
 ONE_WELD = """
 from weldwise.jobs.spot.simulator import Simulation
-rate = 40 * {size}
+rate = 4 * {size}
 (weld,) = Simulation(count=1, rate=rate, seed=73).run()[0]
 """
 
@@ -62,14 +62,14 @@ def cases():
     )
     yield from feature(
         "explain",
-        WELDS,
-        command="spot explain spot.weld signals.parquet",
-        python="weldwise.spot.explain('spot.weld', 'signals.parquet')",
-        peer=(PEER, "peers.spot.explain('spot.cbm', 'signals.parquet')"),
+        FEW_WELDS,
+        command="spot explain spot.weld few-signals.parquet",
+        python="weldwise.spot.explain('spot.weld', 'few-signals.parquet')",
+        peer=(PEER, "peers.spot.explain('spot.cbm', 'few-signals.parquet')"),
     )
     yield from feature(
         "report",
-        WELDS,
+        None,
         command="spot report spot.weld -o out/r.html",
         python="weldwise.spot.report('spot.weld', 'out/r.html')",
     )

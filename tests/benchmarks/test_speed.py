@@ -17,7 +17,7 @@ from weldwise.cli import COMMANDS
 @pytest.fixture
 def sizes(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(BENCHMARKS))
-    return tuple(Inputs(tmp_path / str(scale), scale, 0) for scale in (1, 10))
+    return tuple(Inputs(tmp_path, scale, 0) for scale in (1, 10))
 
 
 def test_every_command_has_a_case():
