@@ -141,6 +141,7 @@ def test_short_logs_of_mixed_lengths_train(simulated):
     ("change", "options", "message"),
     [
         (lambda t: t.assign(weld="x" + t["weld"]), {}, "No weld of the signals has a label"),
+        (lambda t: t.assign(label=np.nan), {}, "'label' is empty"),
         (lambda t: t[:5], {}, "Only 5 of 60"),
         (lambda t: pd.concat([t, t[:1].assign(label="other")]), {}, "is both"),
         (lambda t: t.replace("edge", "Review"), {}, "cannot be a label"),

@@ -113,7 +113,7 @@ def compare(
     """
     base = Plan(groups=tuple(as_list(group)), good=good, max_miss=max_miss, seed=seed)
     names = [name.lower() for name in as_list(model)] or [
-        name for name in METHODS if not METHODS[name].is_slow
+        name for name in METHODS if METHODS[name].pace != "slow"
     ]
     widths = tuple(windows) if windows else None
     plans = [base.for_model(name, tune=tune, windows=widths) for name in dict.fromkeys(names)]

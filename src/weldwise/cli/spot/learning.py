@@ -60,8 +60,7 @@ def train(
     from weldwise.api import spot
     from weldwise.line.cluster import workers
 
-    # The default is trained before other processes would have started.
-    with workers(scheduler, 1 if model == "auto" else None) as executor:
+    with workers(scheduler, _processes([model], tune)) as executor:
         trained = spot.train(**given, executor=executor)
     show(spot.scores(trained), as_json)
 
@@ -89,6 +88,11 @@ def compare(
     from weldwise.api import spot
     from weldwise.line.cluster import workers
 
-    with workers(scheduler) as executor:
+    with workers(scheduler, _processes(model, tune)) as executor:
         table = spot.compare(**given, executor=executor)
     show(table, as_json)
+
+
+def _processes(models: Texts, tune: str | None) -> int | None:
+    """One where more would not pay for their start, and otherwise one per core."""
+    return 1 if models and not tune and all(METHODS[name].pace == "quick" for name in models) else None

@@ -104,6 +104,8 @@ def _check_unlabelled(facts: pd.DataFrame) -> None:
 
 
 def _check_matched(found: Survey, labels: Labels) -> None:
+    if labels.values.isna().all():
+        raise InputError(f"{labels.table.source}: the column {labels.header!r} is empty. Fill in the labels.")
     rows = [labels.row_of(weld.name) for weld in found.welds]
     matched = {row for row in rows if row is not None}
     if not matched:

@@ -26,6 +26,8 @@ _MIXED_LENGTHS = 0.25  # the standard deviation of the weld times' logarithms
 
 
 class Auto(Method):
+    pace = "quick"
+
     def train(self, welds: Welds, classes: int, *, seed: int = 0) -> Labeller:
         features, x, sources = _described(welds, seed)
         count, copies = len(welds.curves), len(sources) - len(welds.curves)

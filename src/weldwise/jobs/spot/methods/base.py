@@ -42,10 +42,13 @@ class Labeller(Frozen):
 
 
 class Method(Frozen):
-    """`takes` names the fields that a method heeds. One that `is_slow` is compared only when asked for."""
+    """`takes` names the fields that a method heeds.
+
+    A `quick` one is done before other processes would have started. A `slow` one is compared only if named.
+    """
 
     takes: ClassVar[tuple[str, ...]] = ()
-    is_slow: ClassVar[bool] = False
+    pace: ClassVar[str] = "usual"
 
     windows: tuple[float, ...] | None = None
     tune: Literal["grid", "random"] | None = None

@@ -47,11 +47,11 @@ class DimdXgboost(_Published):
 
 
 class MultimodalSvm(_Published):
-    learners = (Svm(),)
+    learners, pace = (Svm(),), "quick"
 
 
 class MultimodalForest(_Published):
-    learners = (Forest(),)
+    learners, pace = (Forest(),), "quick"
 
 
 class MultimodalXgboost(_Published):
@@ -74,7 +74,7 @@ class SoftVoting(_Published):
 
 
 class LogisticStacking(_Published):
-    learners, is_slow = _BOOSTERS, True
+    learners, pace = _BOOSTERS, "slow"
     top: ClassVar[Learner] = Logistic()
 
     def _joined(self, learners: tuple[Learner, ...]) -> Learner:
