@@ -47,6 +47,9 @@ def test_a_click_on_the_frame_moves_the_first_slice(user, tmp_path):
     assert seam.layout.lines[0] == pytest.approx(0.36 * len(seam.frame), abs=2)
     user.sees(f"The slices lie at {seam.layout.lines[0]},")
 
+    user.type("Name of this weld", "Seam 1.5")
+    user.sees_figure("Seam 1.5: the slices at")
+
 
 def test_a_model_is_trained_from_the_recordings_that_were_cut(visit, app, tmp_path):
     trial = thermal.simulate(welds=4, sections=4, recordings=4, output=tmp_path)

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from numpy._core._multiarray_umath import __cpu_features__  # type: ignore[attr-defined]
+from numpy._core._multiarray_umath import __cpu_features__
 
 from weldwise.learn.networks.lstm import STEEPNESS, cell, squashed
 from weldwise.learn.networks.runtime import jax, jnp

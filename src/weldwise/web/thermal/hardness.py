@@ -13,7 +13,7 @@ from weldwise.report.thermal.figures import predicted_figure, slices_figure
 from weldwise.web.blocks import draw
 from weldwise.web.forms import Form, file_picker, trained_model, warn_if_stale
 from weldwise.web.grid import Browser
-from weldwise.web.thermal.state import ThermalProject, name_of, speed_field
+from weldwise.web.thermal.state import ThermalProject, extract
 from weldwise.web.transfer import Downloads
 from weldwise.web.widgets import card, choice, folded, line_up
 from weldwise.web.work import Place
@@ -28,15 +28,14 @@ def hardness_page(project: ThermalProject) -> None:
 
 def _choose_seam(project: ThermalProject, model: ThermalModel) -> None:
     def work(source: str) -> tuple[Prediction, Report]:
-        state, path = project.load(), project.folder / source
+        state = project.load()
         typed = {name: state.number(f"new {name}") for name in model.inputs}
-        predict = partial(
-            thermal.predict, model, path, inputs={n: v for n, v in typed.items() if v is not None}
-        )
+        inputs = {name: value for name, value in typed.items() if value is not None}
         if source in state.recordings:
-            found = predict(state.slicing, speed=state.number(speed_field(source)), camera=state.camera)
+            seam = extract(project, state, source, placement=model.placement)
+            found = thermal.predict(model, seam, inputs=inputs)
         else:
-            found = predict()
+            found = thermal.predict(model, project.folder / source, inputs=inputs)
         return found, thermal.report(found)
 
     def start(_: object = None) -> None:
@@ -46,10 +45,12 @@ def _choose_seam(project: ThermalProject, model: ThermalModel) -> None:
     def take_profiles(stored: str) -> None:
         with project.editing() as state:
             state.form["new profiles"] = stored
-        picker.set_options(sources | {stored: name_of(stored)}, value=stored)
+        picker.set_options(sources | {stored: state.weld_of(stored)}, value=stored)
 
     state, form = project.load(), Form(project, start)
-    sources = {each: name_of(each) for each in filter(None, [*state.recordings, state.text("new profiles")])}
+    sources = {
+        each: state.weld_of(each) for each in filter(None, [*state.recordings, state.text("new profiles")])
+    }
     with card():
         with line_up():
             picker = choice("Seam", sources, next(reversed(sources), None), start).classes("roomy")

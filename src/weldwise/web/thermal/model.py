@@ -12,12 +12,12 @@ from weldwise.files.tables import TableSource, read_table
 from weldwise.jobs.thermal.model import ThermalModel
 from weldwise.jobs.thermal.tables import WELD, role_header
 from weldwise.web.forms import Form, Training, needed
-from weldwise.web.thermal.state import ThermalProject, ThermalState, extract, name_of
+from weldwise.web.thermal.state import ThermalProject, ThermalState, extract
 from weldwise.web.widgets import button, card, line_up
 
 _ORIGINS = {
     "": "the seam's centre",
-    "zone": "elsewhere: centre on the zone",
+    "zone": "elsewhere (centre each on its zone)",
     "shared": "as the profiles are: do not check",
 }
 
@@ -36,7 +36,7 @@ def model_page(project: ThermalProject) -> None:
             form.choice("method", "Method", list(ThermalModel.registry), "auto")
             form.field("minimum", "Least hardness allowed")
             form.field("maximum", "Greatest hardness allowed")
-            form.choice("origin", "Indents are counted from", _ORIGINS)
+            form.choice("origin", "Indents count from", _ORIGINS)
             form.field("group", "Column of welds", "weld")
             form.field("inputs", "Further inputs", "current; speed")
         with line_up():
@@ -68,9 +68,13 @@ def _profiles(project: ThermalProject, state: ThermalState) -> TableSource:
     cuts = read_table(path)
     header = role_header(cuts, WELD)
     named = set(map(label_key, labels(cuts, header).dropna())) if header else None
-    recordings = [each for each in state.recordings if named is None or label_key(name_of(each)) in named]
+    recordings = [
+        each for each in state.recordings if named is None or label_key(state.weld_of(each)) in named
+    ]
     if not recordings:
-        raise InputError(f"No recording has the name of a weld in {path.name}. Add them on the Slices page.")
+        raise InputError(
+            f"No recording has the name of a weld in {path.name}. Add or rename them on the Slices page."
+        )
     return pd.concat(
         [extract(project, state, each, cuts=path).table for each in recordings], ignore_index=True
     )

@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 from nicegui import ui
 
+from weldwise.errors import InputError
 from weldwise.jobs.thermal.cuts import Extraction
 from weldwise.jobs.thermal.slicing import DEFAULT_BEHIND_MM
 from weldwise.report.thermal.figures import slices_figure
 from weldwise.report.thermal.pictures import frame_figure
 from weldwise.web.blocks import figure
 from weldwise.web.forms import Form, file_picker
-from weldwise.web.thermal.state import ThermalProject, extract, name_of, speed_field
-from weldwise.web.widgets import aside, button, card, folded, icon_button
+from weldwise.web.thermal.state import ThermalProject, extract
+from weldwise.web.widgets import aside, button, card, field, folded, icon_button
 from weldwise.web.work import Place
 
 _PREVIEW_STEP_MM = 10.0
@@ -59,7 +60,7 @@ class SlicesPage:
     def _add(self, recording: str) -> None:
         with self._project.editing() as state:
             state.recordings = [
-                *(old for old in state.recordings if name_of(old) != name_of(recording)),
+                *(old for old in state.recordings if state.weld_of(old) != state.weld_of(recording)),
                 recording,
             ]
         self._choose(recording)
@@ -69,20 +70,39 @@ class SlicesPage:
             state.recordings = [other for other in state.recordings if other != recording]
         self._choose(next(iter(state.recordings), ""))
 
+    def _rename(self, recording: str, name: str) -> None:
+        with self._place.attempt():
+            with self._project.editing() as state:
+                if any(
+                    state.weld_of(other) == name.strip() for other in state.recordings if other != recording
+                ):
+                    raise InputError(
+                        f"Another recording is named {name!r}. Give each weld a name of its own."
+                    )
+                speed = state.form.pop(state.speed_name(recording), "")
+                state.welds[recording] = name.strip()
+                state.form[state.speed_name(recording)] = speed
+            self._choose(recording)
+
     def _choose(self, chosen: str) -> None:
-        self._chosen, form = chosen, Form(self._project, self._preview)
+        self._chosen, form, state = chosen, Form(self._project, self._preview), self._project.load()
         with self._listed.clear():
-            for recording in self._project.load().recordings:
+            for recording in state.recordings:
+                name = state.weld_of(recording)
                 with ui.element().classes("recording"):
                     sign = "radio_button_checked" if recording == chosen else "radio_button_unchecked"
-                    button(name_of(recording), partial(self._choose, recording), icon=sign, kind="quiet")
-                    form.field(speed_field(recording), "Speed (mm/s)")
-                    icon_button("close", f"Remove {name_of(recording)}", partial(self._remove, recording))
+                    button(name, partial(self._choose, recording), icon=sign, kind="quiet")
+                    form.field(state.speed_name(recording), "Speed (mm/s)")
+                    icon_button("close", f"Remove {name}", partial(self._remove, recording))
+            if chosen:
+                field(
+                    "Name of this weld in your tables", state.weld_of(chosen), partial(self._rename, chosen)
+                )
         self._preview()
 
     def _preview(self) -> None:
         state = self._project.load()
-        if self._chosen and state.text("pixel size") and state.text(speed_field(self._chosen)):
+        if self._chosen and state.text("pixel size") and state.text(state.speed_name(self._chosen)):
             work = partial(extract, self._project, state, self._chosen, step=_PREVIEW_STEP_MM)
             self._place.start("Reading frames", work, self._show)
         else:

@@ -7,6 +7,7 @@ from typing import Literal
 from weldwise.api import thermal
 from weldwise.errors import InputError
 from weldwise.jobs.thermal.cuts import Extraction
+from weldwise.jobs.thermal.slicing import Placement
 from weldwise.web.forms import FormState
 from weldwise.web.workspace import Project
 
@@ -18,6 +19,14 @@ class ThermalState(FormState):
 
     job: Literal["thermal"] = "thermal"
     recordings: list[str] = []
+    # By recording, where the user has renamed it: a camera names its frames by the date.
+    welds: dict[str, str] = {}
+
+    def weld_of(self, recording: str) -> str:
+        return self.welds.get(recording) or Path(recording).stem
+
+    def speed_name(self, recording: str) -> str:
+        return f"speed of {self.weld_of(recording)}"
 
     @property
     def slicing(self) -> thermal.Slicing:
@@ -45,18 +54,15 @@ class ThermalState(FormState):
             if self.text("profiles")
             else sorted(name for name in self.form if not name.startswith("new "))
         )
-        return [(name, self.text(name)) for name in names if self.text(name)]
+        return [(name, self.text(name)) for name in names if self.text(name)], self.welds
 
 
 ThermalProject = Project[ThermalState]
 
 
-def name_of(recording: str) -> str:
-    return Path(recording).stem
-
-
 def speed_field(recording: str) -> str:
-    return f"speed of {name_of(recording)}"
+    """For a recording that keeps its own name."""
+    return f"speed of {Path(recording).stem}"
 
 
 def extract(
@@ -66,8 +72,16 @@ def extract(
     *,
     cuts: Sequence[float] | Path = (),
     step: float = 0.5,
+    placement: Placement | None = None,
 ) -> Extraction:
-    speed = state.number(speed_field(recording))
+    speed = state.number(state.speed_name(recording))
+    slicing = placement.applied_to(state.slicing) if placement else state.slicing
     return thermal.extract(
-        project.folder / recording, state.slicing, speed=speed, cuts=cuts, step=step, camera=state.camera
+        project.folder / recording,
+        slicing,
+        weld=state.weld_of(recording),
+        speed=speed,
+        cuts=cuts,
+        step=step,
+        camera=state.camera,
     )

@@ -36,9 +36,9 @@ class View(Frozen):
 
     @classmethod
     def of(cls, temperatures: Array, components: int, uses_inputs: bool) -> Self:
-        slices = np.moveaxis(temperatures, 2, 0) if components else []
+        slices = range(temperatures.shape[2] if components else 0)
         return cls(
-            shapes=tuple(UsualShapes.of(values, components) for values in slices),
+            shapes=tuple(UsualShapes.of(temperatures[..., at], components) for at in slices),
             clearest=np.ptp(temperatures, axis=1).mean(axis=0).argmax(),
             span=np.ptp(temperatures),
             uses_inputs=uses_inputs,
