@@ -164,6 +164,22 @@ def test_the_stored_trees_are_the_checked_ones_and_follow_a_trend(rng):
     assert far - near == pytest.approx(1, abs=0.3)
 
 
+def test_between_two_levels_the_interval_allows_for_an_unseen_bend(samples, rng):
+    corners, inside = np.array(list(product([-1.0, 1], repeat=3))).repeat(2, axis=0), []
+    for _ in range(30):
+        x = np.r_[corners[2:], rng.uniform(-1, 1, (50, 3))]
+        y = x @ rng.normal(size=3) + x**2 @ rng.normal(0, 0.5, 3) + 0.1 * rng.normal(size=len(x))
+        low, high = Auto().train(samples(x[:14], y[:14])).forecast(x[14:]).response(0).interval(0.9)
+        inside.append(np.mean((low < y[14:]) & (y[14:] < high)))
+    assert 0.8 < np.mean(inside) < 0.97
+
+
+def test_two_unevenly_used_levels_do_not_invent_a_bend(samples, rng):
+    x = np.c_[np.arange(20) < 3, rng.uniform(-1, 1, 20)]
+    predictor = Auto().train(samples(x, 4 * x[:, 0] + x[:, 1] + 0.05 * rng.normal(size=20)))
+    assert predictor.predict(np.array([[0.5, 0]]))[0, 0] == pytest.approx(2, abs=0.15)
+
+
 def test_trees_join_in_only_where_they_help(samples, rng, with_trees):
     x = rng.uniform(-1, 1, (200, 3))
     assert with_trees.responses[0].blend.share > 0.4

@@ -44,7 +44,9 @@ class Inputs(Frozen):
         distinct = _bent(encoded[distinct_rows(encoded)][:, columns], bends)
         spread = np.sqrt(np.bincount(owners, distinct.var(axis=0)))[owners]
         gain = 1 / np.maximum(spread, 1 / _WIDEST)
-        centre = distinct.mean(axis=0)
+        # Midway between a number's only two values, its square is the same at every run and biases nothing.
+        two_valued = np.isin(distinct.round(9), (0, 1)).all(axis=0) & (np.bincount(owners)[owners] == 1)
+        centre = np.where(two_valued, 0.5, distinct.mean(axis=0))
         return cls(encoding=encoding, columns=columns, bends=bends, centre=centre, gain=gain, owners=owners)
 
     def columns_of(self, x: Array) -> Array:

@@ -89,13 +89,14 @@ class Prior:
 
 
 def _second_order(x: Array, owners: Array) -> Array:
-    """(pairs, 2) columns to multiply: all squares that can be seen, and products among the first owners."""
+    """(pairs, 2) columns to multiply: every square, and products among the first owners."""
     members = [np.flatnonzero(owners == owner) for owner in range(owners[-1] + 1)]
     products: list[tuple[int, int]] = []
     for first, second in sorted(combinations(range(min(len(members), _MOST_PAIRED)), 2), key=max):
         if len(products) + len(members[first]) * len(members[second]) <= _MOST_PRODUCTS:
             products += product(members[first], members[second])
-    squares = [(j, j) for j, *others in members if not others and len(np.unique(x[:, j])) > 2]
+    # Two levels cannot show a bend, so its whole prior variance stays in the intervals between them.
+    squares = [(j, j) for j, *others in members if not others and np.ptp(x[:, j])]
     return np.array(squares + products, dtype=int).reshape(-1, 2)
 
 
