@@ -17,6 +17,8 @@ from weldwise.learn.frozen import Array, Frozen
 _ROW_WORTH = 0.3
 _OUTLIER_VARIANCES = 8.0
 _MAX_OFFSETS = 24
+# The early steps find the rough shape, for which a sample of the rows is enough.
+_ROUGH_SHARE, _ROUGH_ROWS = 0.5, 1000
 _MIXES = 4
 _UNIT_DECAY = 0.05
 
@@ -52,28 +54,37 @@ class _Fit:
     """One network in training. Its flat weights are mixing, hidden, output, and the groups' offsets."""
 
     def __init__(self, x: Array, y: Array, groups: Array, units: int, random: np.random.Generator) -> None:
-        self.columns = np.ascontiguousarray(x.T, dtype=np.float32)
-        self.y = y.astype(np.float32)
-        self.groups = np.unique(groups, return_inverse=True)[1] % _MAX_OFFSETS
-        inputs, offsets = len(self.columns), self.groups.max() + 1
+        groups = np.unique(groups, return_inverse=True)[1] % _MAX_OFFSETS
+        self.data: tuple[Array, ...] = x.astype(np.float32), y.astype(np.float32), groups
+        inputs, offsets = x.shape[1], groups.max() + 1
         sizes = [_MIXES * inputs, units * (_MIXES + 1), units + 1, offsets]
         self.parts = [slice(start, stop) for start, stop in pairwise(np.cumsum([0, *sizes]))]
         self.weights = random.normal(0, np.repeat([0.6 * inputs**-0.5, 1.5 * _MIXES**-0.5, 0.2, 0], sizes))
         self.sharing = np.r_[np.tile(np.arange(inputs), _MIXES), inputs + np.repeat(np.arange(3), sizes[1:])]
         self.decay = np.r_[np.ones(inputs + 2), 1000.0][self.sharing]
         self.variance, self.damping = 0.1, 100.0
-        self.jacobian = np.zeros((len(self.weights), len(y)), np.float32)
 
     def run(self, steps: int) -> tuple[Array, Array]:
         """The hidden weights with the mixing multiplied in, and the output weights."""
+        rough = int(_ROUGH_SHARE * steps)
+        self._improve(rough, stride=max(round(len(self.data[1]) / _ROUGH_ROWS), 1))
+        self._improve(steps - rough, stride=1)
+        mixing, hidden, output, _ = self._split(self.weights)
+        return np.column_stack([hidden[:, :-1] @ mixing, hidden[:, -1]]), output
+
+    def _improve(self, steps: int, *, stride: int) -> None:
+        """On every `stride`-th row, which then stands for those left out."""
+        self.columns, self.y, self.groups = (np.ascontiguousarray(part[::stride].T) for part in self.data)
+        self.worth, self.jacobian = (
+            _ROW_WORTH * stride,
+            np.zeros((len(self.weights), len(self.y)), np.float32),
+        )
         state = self._forward(self.weights)
         for step in range(steps):
             curvature, gradient = self._linearised(*state)
             errors, state = state[-1], self._descend(curvature, gradient, state)
             if step % 3 == 2:
                 self._reweigh(curvature, errors)
-        mixing, hidden, output, _ = self._split(self.weights)
-        return np.column_stack([hidden[:, :-1] @ mixing, hidden[:, -1]]), output
 
     def _split(self, weights: Array) -> tuple[Array, Array, Array, Array]:
         mixing, hidden, output, offsets = (weights[part].astype(np.float32) for part in self.parts)
@@ -90,7 +101,7 @@ class _Fit:
         return np.sqrt(1 + errors**2 / (_OUTLIER_VARIANCES * self.variance))
 
     def _loss(self, weights: Array, errors: Array) -> float:
-        misfit = 2 * _OUTLIER_VARIANCES * _ROW_WORTH * self._excess(errors).sum(dtype=float)
+        misfit = 2 * _OUTLIER_VARIANCES * self.worth * self._excess(errors).sum(dtype=float)
         return float(misfit + self.decay @ weights**2)
 
     def _linearised(self, mixes: Array, active: Array, errors: Array) -> tuple[Array, Array]:
@@ -104,7 +115,7 @@ class _Fit:
             np.multiply(outer[:, None], inner, out=rows.reshape(len(outer), *inner.shape))
         by_output[:-1], by_output[-1] = active * trust, trust
         by_offset[self.groups, np.arange(len(trust))] = trust
-        precision = _ROW_WORTH / self.variance
+        precision = self.worth / self.variance
         curvature = precision * (self.jacobian @ self.jacobian.T).astype(float)
         return curvature, precision * (self.jacobian @ (errors * trust)) - self.decay * self.weights
 
