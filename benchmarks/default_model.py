@@ -1,16 +1,11 @@
-"""The default model's accuracy, its speed beside BoTorch, and its scaling.
+"""The default model's accuracy beside BoTorch's.
 
-python benchmarks/default_model.py [welding] [other] [simulated] [speed] [scaling]. Set OMP_NUM_THREADS=1.
-Times are CPU seconds. All five parts take about 4 minutes, most of it BoTorch's.
+python benchmarks/default_model.py [welding] [seeds] [other] [simulated] [between] [scaling]. All take 4 minutes.
 """
 
 import sys
-import time
-import tracemalloc
 import warnings
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import default_model_tables as tables
 import numpy as np
@@ -73,69 +68,33 @@ def accuracy(suite, **models):
     return scores
 
 
-def seconds(work, repeats=1):
-    started = time.process_time()
-    for _ in range(repeats):
-        work()
-    return (time.process_time() - started) / repeats
-
-
-def speed():
-    """One fit of each table's first response, on the training rows of up to three folds."""
-    rows = {}
-    for table in tables.welding():
-        splits = table.splits[: 1 if len(table.y) > 400 else 3]
-        work = [(table.x.iloc[rows], table.y[rows, :1], table.groups[rows]) for rows, _ in splits]
-        if not rows:  # imports are not timed
-            BoTorch().fit(*work[0])
-            Regressor().fit(np.arange(70.0)[:, None], np.arange(70.0))
-        rows[table.name] = {
-            name: np.median([seconds(partial(make().fit, *fold)) for fold in work])
-            for name, make in (("auto", Regressor), ("BoTorch", BoTorch))
-        }
-    times = pd.DataFrame(rows).T
-    times.loc["median"] = times.median()
-    return times.assign(ratio=times["BoTorch"] / times["auto"])
+def seeds():
+    """How much of the welding tables' error is the sampler's luck."""
+    others = {f"seed {seed}": partial(Regressor, seed=seed) for seed in (1, 2, 3)}
+    return accuracy(tables.welding, **others).loc[["all"]]
 
 
 def scaling():
     """Simulated: Friedman's first function of 10 inputs, with noise of deviation 1."""
     from sklearn.datasets import make_friedman1
 
-    from weldwise.files.modelfile import write_model
-    from weldwise.learn.frozen import to_state
-
-    new, measured = make_friedman1(100_000, noise=1, random_state=1)
+    new, measured = make_friedman1(3000, noise=1, random_state=1)
     rows = {}
     for count in (8, 30, 64, 200, 2000, 10_000, 100_000):
-        x, y = make_friedman1(count, noise=1, random_state=0)
-        model = Regressor()
-        fitting = seconds(partial(model.fit, x, y))
-        tracemalloc.start()
-        Regressor().fit(x, y)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        low, high = model.predict_interval(new[:3000])
-        with TemporaryDirectory() as folder:
-            write_model(Path(folder, "model.weld"), "benchmark", to_state(model.predictor_))
-            size = Path(folder, "model.weld").stat().st_size
+        low, high = Regressor().fit(*make_friedman1(count, noise=1, random_state=0)).predict_interval(new)
         rows[count] = {
-            "fit (s)": fitting,
-            "peak (MB)": peak / 1e6,
-            "stored (MB)": size / 1e6,
-            "predict 100,000 (s)": seconds(partial(model.predict, new)),
-            "forecast 100 (ms)": 1e3 * seconds(partial(model.predictor_.forecast, new[:100]), 10),
-            "RMSE": np.sqrt(np.mean(((low + high) / 2 - measured[:3000]) ** 2)),
-            "coverage": np.mean((low < measured[:3000]) & (measured[:3000] < high)),
+            "RMSE": np.sqrt(np.mean(((low + high) / 2 - measured) ** 2)),
+            "coverage": np.mean((low < measured) & (measured < high)),
         }
     return pd.DataFrame(rows).T
 
 
 PARTS = {
     "welding": partial(accuracy, tables.welding, auto=Regressor),
+    "seeds": seeds,
     "other": partial(accuracy, tables.other, auto=Regressor, BoTorch=BoTorch),
     "simulated": partial(accuracy, tables.simulated, auto=Regressor, BoTorch=BoTorch),
-    "speed": speed,
+    "between": partial(accuracy, tables.between_levels, auto=Regressor, BoTorch=BoTorch),
     "scaling": scaling,
 }
 

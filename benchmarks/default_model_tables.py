@@ -106,3 +106,14 @@ def simulated(repeats=8):
                 x[1] = x[1].astype(str)
             split = np.arange(len(design)), np.arange(len(design), len(y))
             yield Table(name, x, y[:, None], equal_rows(coded), [split])
+
+
+def between_levels(repeats=20):
+    """Two-level designs, scored on 200 new welds anywhere between the levels."""
+    rng = np.random.default_rng(2028)
+    for name, generators in {"factorial, 8": "a b c", "half factorial, 16": "a b c d abcd"}.items():
+        design = pydoe.fracfact(generators)
+        for _ in range(repeats):
+            coded = np.r_[design, rng.uniform(-1, 1, (200, design.shape[1]))]
+            split = np.arange(len(design)), np.arange(len(design), len(coded))
+            yield Table(name, pd.DataFrame(coded), _process(coded, rng)[:, None], equal_rows(coded), [split])
