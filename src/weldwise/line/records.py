@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
@@ -13,6 +14,7 @@ from weldwise.api.outputs import check_outputs
 from weldwise.errors import InputError
 from weldwise.feedback import note, track
 from weldwise.files.atomic import PathLike
+from weldwise.files.recordings import Recording
 from weldwise.files.writing import write_batches, write_table
 from weldwise.line import curves
 from weldwise.line.messages import Parsed, complaint
@@ -132,19 +134,23 @@ def _pages(database: Database, wanted: Filter, limit: int | None) -> Iterator[pd
     types |= dict.fromkeys(["confidence", *estimates], "float64")
     while True:
         with database.reading() as connection:
-            rows = queries.find_welds(connection, wanted, _PAGE if limit is None else min(limit, _PAGE))
-        yield pd.DataFrame(rows, columns=list(types)).astype(types)
+            rows = queries.weld_rows(connection, wanted, min(_PAGE if limit is None else limit, _PAGE)).all()
+        *stored, estimated = zip(*rows, strict=True) if rows else [()] * (len(queries.HEADERS) + 1)
+        columns: dict[str, Any] = dict(zip(queries.HEADERS, stored, strict=True))
+        columns["time"] = list(map(datetime.isoformat, columns["time"]))
+        columns |= {header: [(one or {}).get(header) for one in estimated] for header in estimates}
+        yield pd.DataFrame({header: pd.array(columns[header], kind) for header, kind in types.items()})
         limit = None if limit is None else limit - len(rows)
         if len(rows) < _PAGE or limit == 0:
             return
-        wanted = wanted.model_copy(update={"before": rows[-1]["seq"]})
+        wanted = wanted.model_copy(update={"before": rows[-1].seq})
 
 
 def _signals(stored: Iterator[tuple[Record, bytes]], labels: list[Record]) -> Iterator[pd.DataFrame]:
     """Tables of signals in their plain form. Each weld's row is added to `labels`."""
     welds, channels = track(stored, "Exporting"), None
     while batch := list(islice(welds, _WELDS_AT_ONCE)):
-        tables = []
+        recordings = []
         for weld, curve in batch:
             recording = curves.recording_of("/".join(filter(None, (weld["gun"], weld["weld"]))), curve)
             if (channels := channels or recording.channels.keys()) != recording.channels.keys():
@@ -153,13 +159,17 @@ def _signals(stored: Iterator[tuple[Record, bytes]], labels: list[Record]) -> It
                     "train one model. Export them apart, with --gun, --program or --since."
                 )
             labels.append(_label_row(recording.name, weld))
-            numbers = {"time (ms)": recording.time * 1000} | recording.channels
-            tables.append(
-                pd.DataFrame({"weld": recording.name} | {h: v.round(6) for h, v in numbers.items()})
-            )
-        yield pd.concat(tables, ignore_index=True)
+            recordings.append(recording)
+        yield _long_table(recordings)
     if not labels:
         raise InputError("No labelled weld with a curve matches. Label some with: weldwise verdicts label")
+
+
+def _long_table(recordings: list[Recording]) -> pd.DataFrame:
+    names = pd.array([one.name for one in recordings], "str").repeat([len(one.time) for one in recordings])
+    parts = [{"time (ms)": one.time * 1000} | one.channels for one in recordings]
+    numbers = {header: np.concatenate([part[header] for part in parts]).round(6) for header in parts[0]}
+    return pd.DataFrame({"weld": names} | numbers)
 
 
 def _label_row(name: str, weld: Record) -> Record:

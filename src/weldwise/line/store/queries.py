@@ -18,10 +18,11 @@ from weldwise.line.store.schema import welds
 Record = dict[str, Any]
 PartStatus = Literal["short", "open", "complete"]
 
-_FIELDS = "weld verdict likeliest confidence reason gun program part time model fingerprint simulated"
-ANSWERED = [welds.c[name] for name in [*_FIELDS.split(), "estimates"]]
-HEADERS = [*_FIELDS.split(), "label", "inspector", "seq"]
-_LISTED = [*ANSWERED, welds.c.label, welds.c.inspector, welds.c.seq]
+_ANSWER = "weld verdict likeliest confidence reason gun program part time model fingerprint simulated"
+_FIELDS = _ANSWER.split()
+ANSWERED = [welds.c[name] for name in [*_FIELDS, "estimates"]]
+HEADERS = [*_FIELDS, "label", "inspector", "seq"]
+_LISTED = [welds.c[name] for name in [*HEADERS, "estimates"]]
 _NEWEST_FIRST = welds.c.time.desc(), welds.c.seq.desc()
 
 
@@ -48,7 +49,7 @@ class Label(Shape):
 
 
 def answer_of(row: Mapping[Any, Any]) -> Record:
-    return plain({name: row[name] for name in _FIELDS.split()}) | (row["estimates"] or {})
+    return plain({name: row[name] for name in _FIELDS}) | (row["estimates"] or {})
 
 
 def plain(row: Mapping[Any, Any]) -> Record:
@@ -57,8 +58,13 @@ def plain(row: Mapping[Any, Any]) -> Record:
 
 def find_welds(connection: sa.Connection, wanted: Filter, limit: int | None) -> list[Record]:
     """The newest first."""
+    return [_listed(row) for row in weld_rows(connection, wanted, limit).mappings()]
+
+
+def weld_rows(connection: sa.Connection, wanted: Filter, limit: int | None) -> sa.CursorResult[Any]:
+    """As they are stored: `HEADERS`, and then the estimates."""
     query = sa.select(*_LISTED).where(*_conditions(wanted)).order_by(*_NEWEST_FIRST).limit(limit)
-    return [_listed(row) for row in connection.execute(query).mappings()]
+    return connection.execute(query)
 
 
 def estimate_headers(connection: sa.Connection, wanted: Filter, limit: int | None) -> list[str]:

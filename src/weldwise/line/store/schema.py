@@ -16,7 +16,9 @@ class Moment(sa.TypeDecorator[datetime]):
     cache_ok = True
 
     def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
-        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+        if value and not value.tzinfo:
+            return datetime.combine(value, value.time(), UTC)  # five times as fast as `replace`
+        return value and value.astimezone(UTC)
 
 
 def _columns(
