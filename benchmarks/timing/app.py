@@ -132,7 +132,7 @@ def _spot(inputs):
         tab.page.get_by_text(labels.name).last.wait_for()
         yield "spot: drop signals", tab.timed(_FIGURE, tab.drop, "Drop recordings", signals)
         tab.go("Model")
-        yield "spot: train", tab.timed(_FIGURE, tab.press, "Train")
+        yield "spot: train", tab.timed("[role=tab]", tab.press, "Train")
         tab.go("Verdicts")
         yield "spot: verdicts", tab.timed(_FIGURE, tab.drop, "Drop recordings", signals)
 
@@ -157,7 +157,7 @@ def _thermal(inputs):
         for zone, path in [("Drop the hardness", hardness), ("table of profiles", profiles)]:
             tab.drop(zone, path)
             tab.page.get_by_text(path.name).last.wait_for()
-        yield "thermal: train", tab.timed(_FIGURE, tab.press, "Train")
+        yield "thermal: train", tab.timed("[role=tab]", tab.press, "Train")
         tab.go("Hardness")
         yield "thermal: hardness", tab.timed(_FIGURE, tab.drop, "table of profiles", new)
 
