@@ -11,8 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from weldwise.jobs.thermal.alignment import Aligned, Examples
-from weldwise.jobs.thermal.models.networks import Networks, outline_of, side_by_side
-from weldwise.jobs.thermal.sensor import Learner, Method
+from weldwise.jobs.thermal.sensor import Learner, Method, Sensor
 from weldwise.jobs.thermal.shapes import UsualShapes
 from weldwise.learn.committee import Committee
 from weldwise.learn.frozen import Array, Frozen
@@ -45,20 +44,36 @@ class View(Frozen):
         )
 
     def features(self, aligned: Aligned) -> Array:
+        """(sections, grid, features)."""
         temperatures, side = aligned.temperatures, aligned.distances[:, None]
         parts = [temperatures, np.abs(side), *([aligned.inputs] if self.uses_inputs else [])]
         if self.shapes:
             usual = np.dstack([own.undisturbed(temperatures[..., at]) for at, own in enumerate(self.shapes)])
             # A patch scales the heat, but on the cold plate a share would be mostly noise.
             patches = (temperatures - usual) / (np.abs(usual) + 0.3 * self.span)
-            heat, widths = (part.mean(axis=1, keepdims=True) for part in (usual, outline_of(usual)))
+            heat, widths = (part.mean(axis=1, keepdims=True) for part in (usual, _outline(usual)))
             parts += [side, patches, heat, widths, np.abs(side) / widths[..., [self.clearest]]]
-        return side_by_side(parts)
+        return np.dstack([np.broadcast_to(part, (*temperatures.shape[:2], part.shape[-1])) for part in parts])
 
 
-class LocalSensor(Networks):
+def _outline(temperatures: Array) -> Array:
+    """Each slice scaled from 0 to 1, which the surface's emissivity does not change."""
+    rise = temperatures - temperatures.min(axis=1, keepdims=True)
+    return (rise + 1) / (rise.max(axis=1, keepdims=True) + 1)
+
+
+class LocalSensor(Sensor):
+    """Networks that take standardised features, and answer between `lowest` and `highest` only."""
+
     form = "local networks"
     view: View
+    shift: Array
+    scale: Array
+    committee: Committee
+    mean: float
+    spread: float
+    lowest: float
+    highest: float
 
     @classmethod
     def train(
@@ -89,8 +104,11 @@ class LocalSensor(Networks):
             highest=y.max() + margin,
         )
 
-    def features(self, aligned: Aligned) -> Array:
-        return self.view.features(aligned)
+    def predict(self, aligned: Aligned) -> Array:
+        features = self.view.features(aligned)
+        x = (features.reshape(-1, len(self.shift)) - self.shift) / self.scale
+        hardness = self.mean + self.spread * self.committee.predict(x).astype(float)
+        return np.clip(hardness, self.lowest, self.highest).reshape(-1, *features.shape[:2])
 
 
 class Auto(Method):
