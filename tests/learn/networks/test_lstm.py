@@ -5,7 +5,7 @@ import pytest
 
 from weldwise.jobs.thermal.models import METHODS
 from weldwise.learn.networks import lstm
-from weldwise.learn.networks.lstm_layer import layer
+from weldwise.learn.networks.lstm_layer import fastest_factors, layer
 from weldwise.learn.networks.lstm_training import LOSSES
 from weldwise.learn.networks.runtime import jax, jnp
 
@@ -32,6 +32,11 @@ def test_values_and_gradients_are_those_of_the_textbook_cell(factors, share):
     assert (lstm.predict(WEIGHTS, X) ** 2).sum() == pytest.approx(float(total), rel=1e-4)
     for ours, theirs in zip(found, expected, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=share * np.abs(theirs).max())
+
+
+def test_without_numpys_list_of_processor_features_the_factors_keep_32_bits(monkeypatch):
+    monkeypatch.delattr("numpy._core._multiarray_umath.__cpu_features__", raising=False)
+    assert fastest_factors() == "float32"
 
 
 @pytest.mark.parametrize(("name", "millions"), [("lstm", 8.79), ("lstm-746", 6.77)])

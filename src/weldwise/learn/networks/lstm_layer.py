@@ -1,16 +1,24 @@
 """One LSTM layer for training, with its own backward pass. Nearly all of a step's time is in its products."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
-
-from numpy._core._multiarray_umath import __cpu_features__
 
 from weldwise.learn.networks.lstm import STEEPNESS, cell, squashed
 from weldwise.learn.networks.runtime import jax, jnp
 
-# Factors of 16 bits multiply twice as fast, but only on a processor made for them. Sums and weights keep 32.
-FACTORS = "bfloat16" if __cpu_features__.get("AVX512BF16") else "float32"
 _product = partial(jnp.matmul, preferred_element_type=jnp.float32)
+
+
+def fastest_factors() -> str:
+    """Factors of 16 bits multiply twice as fast, but only on a processor made for them. Sums keep 32."""
+    # NumPy has no public name for this, and may drop the private one.
+    with suppress(ImportError):
+        from numpy._core._multiarray_umath import __cpu_features__
+
+        if __cpu_features__.get("AVX512BF16"):
+            return "bfloat16"
+    return "float32"
 
 
 @partial(jax.custom_vjp, nondiff_argnums=(0,))

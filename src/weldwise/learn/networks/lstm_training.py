@@ -9,7 +9,7 @@ import numpy as np
 from weldwise.feedback import track
 from weldwise.learn.frozen import Array
 from weldwise.learn.networks.lstm import Weights, forward
-from weldwise.learn.networks.lstm_layer import FACTORS, layer
+from weldwise.learn.networks.lstm_layer import fastest_factors, layer
 from weldwise.learn.networks.runtime import jax, jnp, optax
 
 # Steps in one call share their scratch memory, which is slow to obtain.
@@ -66,7 +66,7 @@ def _step(state: Any, data: Sequences, rate: Any, seed: Any, loss: str) -> Any:
     kept = jax.random.bernoulli(jax.random.key(seed), 1 - _DROPOUT, (*x.shape[:2], len(weights[-3])))
 
     def objective(weights: Weights) -> Any:
-        outputs = forward(jnp, partial(layer, FACTORS), weights, x, kept / (1 - _DROPOUT)).T
+        outputs = forward(jnp, partial(layer, fastest_factors()), weights, x, kept / (1 - _DROPOUT)).T
         left, right = (jnp.take_along_axis(outputs, data.left + side, axis=1) for side in (0, 1))
         return LOSSES[loss](left + data.share * (right - left), data.y, data.known)
 
