@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -27,7 +26,7 @@ def csv_text(frame: pd.DataFrame) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(_csv_cell(str(header)) for header in frame.columns)
-    writer.writerows(zip(*(map(_csv_cell, _cells(column)) for _, column in frame.items()), strict=True))
+    writer.writerows(zip(*(_csv_cells(column) for _, column in frame.items()), strict=True))
     return text.getvalue()
 
 
@@ -137,7 +136,7 @@ def _cells(column: pd.Series) -> list[object]:
     if column.dtype == np.float32:
         column = pd.Series(column.to_numpy().astype(str).astype(float))
     cells = column.astype(object).where(column.notna(), None).tolist()
-    return cells if column.dtype.kind in "fiu" else [_plain(cell) for cell in cells]
+    return cells if column.dtype.kind in "fiu" or column.dtype == "str" else [_plain(cell) for cell in cells]
 
 
 def _plain(cell: object) -> object:
@@ -145,8 +144,16 @@ def _plain(cell: object) -> object:
     return str(cell) if isinstance(cell, bool) else cell
 
 
+def _csv_cells(column: pd.Series) -> list[str]:
+    """Each distinct value is worded once, but for mixed columns, where 1 and True would count as one."""
+    if column.dtype == object:
+        return list(map(_csv_cell, _cells(column)))
+    codes, values = column.factorize()
+    return np.array([*map(_csv_cell, _cells(pd.Series(values))), ""], object)[codes].tolist()
+
+
 def _csv_cell(cell: object) -> str:
     if isinstance(cell, float):
-        return f"{cell + 0.0:.15g}" if math.isfinite(cell) else str(cell)
+        return f"{cell + 0.0:.15g}"
     text = "" if cell is None else str(cell)
     return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from weldwise.errors import InputError
 from weldwise.files.options import TableOptions
@@ -72,11 +72,9 @@ class _Shape:
         self.usual = max(usual, key=lambda count: (usual[count] * count**2, count), default=0)
         body = [at for at in range(len(lines)) if self._is_full(at)]
         self.width = max((len(lines[at]) - _trailing(lines[at]) for at in body), default=0)
-        later = [self.kinds[at].ljust(_COLUMNS_SEEN, "-") for at in body[len(body) // 4 or 1 :] or body]
+        later = [self.kinds[at] for at in body[len(body) // 4 or 1 :] or body]
         self.numeric = [
-            at
-            for at, cells in enumerate(zip(*later, strict=True))
-            if cells.count("n") >= cells.count("t") + 0.5
+            at for at, cells in enumerate(zip_longest(*later)) if cells.count("n") >= cells.count("t") + 0.5
         ]
         self.over_numbers = {
             kinds: "".join(kinds[at : at + 1] for at in self.numeric) for kinds in set(self.kinds)
