@@ -1,7 +1,9 @@
 import pytest
 
+import weldwise
 from weldwise.api.outputs import check_outputs
 from weldwise.errors import InputError
+from weldwise.files.tables import read_table
 
 
 @pytest.fixture(autouse=True)
@@ -26,3 +28,15 @@ def folder(tmp_path, monkeypatch):
 def test_harmful_outputs_are_refused(outputs, message):
     with pytest.raises(InputError, match=message):
         check_outputs("trials.csv", "signals", None, **outputs)
+
+
+@pytest.mark.parametrize("name", ["runs.csv", "runs.xlsx"])
+def test_a_blank_run_sheet_may_be_planned_again_with_other_columns(name, tig, tmp_path):
+    path, factors = tmp_path / name, ["current=130..170", "speed=6..10"]
+    weldwise.design(factors=factors, responses="UTS", output=path)
+    weldwise.design(factors=[*factors, "gas=Ar,He"], responses="depth", output=path)
+    weldwise.suggest(tig, "min distortion", count=1, output=path)
+    assert list(read_table(path).frame)[-1] == "result: transverse distortion (mm)"
+    weldwise.design(factors=factors, output=path).assign(**{"result: response": 1}).to_csv("runs.csv")
+    with pytest.raises(InputError, match="may hold results"):
+        weldwise.design(factors=factors, output="runs.csv")

@@ -1,20 +1,16 @@
 """Declaring options, and those that all jobs share. Typer finds a command's options in its signature."""
 
 import inspect
-import re
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from weldwise.errors import InputError
+from weldwise.assignments import pairs as pairs
 
 Command = Callable[..., None]
 Texts = list[str] | None
-
-# Parted at the first "=" outside brackets, since a header or a value may hold another.
-_PAIR = re.compile(r"((?:\([^()]*\)|\[[^][]*\]|[^=])*+)=(.*)", re.DOTALL)
 
 
 def option(flags: str, metavar: str, text: str, **more: Any) -> Any:
@@ -29,20 +25,6 @@ TableOutput = Annotated[
 ]
 ReportFile = Annotated[Path | None, option("--report", "FILE", "Write an HTML report.")]
 Seed = Annotated[int, option("--seed", "N", "Seeds what is random.", min=0, max=2**31 - 1)]
-
-
-def pairs(texts: Texts, flag: str, example: str) -> dict[str, str]:
-    """The values of a repeated NAME=VALUE option, by name."""
-    found = {}
-    for text in texts or ():
-        match = _PAIR.fullmatch(text)
-        name, value = map(str.strip, match.groups()) if match else ("", "")
-        if not name or not value:
-            raise InputError(f"{flag} {text!r} is not understood. Write it like {flag} '{example}'.")
-        if name in found:
-            raise InputError(f"{flag} names {name!r} twice. Give it once.")
-        found[name] = value
-    return found
 
 
 def with_flags(wrapper: Command, flags: Mapping[str, Any], *, instead_of: Collection[str]) -> Command:

@@ -7,12 +7,11 @@ import pandas as pd
 from weldwise.api.loading import load_as
 from weldwise.api.outputs import check_outputs
 from weldwise.api.study.inputs import Names, StudySource
-from weldwise.api.study.planning import protect_results
+from weldwise.api.study.planning import protect_results, write_sheet
 from weldwise.errors import InputError
 from weldwise.feedback import note
 from weldwise.files.atomic import PathLike
 from weldwise.files.options import as_list
-from weldwise.files.writing import write_table
 from weldwise.jobs.study.decisions.optimum import recommend, recommend_as_paper_001
 from weldwise.jobs.study.decisions.pareto import pareto_front
 from weldwise.jobs.study.decisions.problem import Limits, Problem
@@ -62,7 +61,7 @@ def optimize(
         optimum_report(found, pareto_figures(found) if pareto else convergence).save(report)
     if output:
         trials, x = problem.study.trials, found.x[[0] * _CONFIRMATION_WELDS]
-        write_table(run_sheet(trials.factors, x, trials.response_headers, made=len(trials.x)), output)
+        write_sheet(run_sheet(trials.factors, x, trials.response_headers, made=len(trials.x)), output)
     return found.table
 
 

@@ -7,20 +7,22 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from weldwise.api.outputs import check_outputs, written
+from weldwise.api.outputs import check_outputs
+from weldwise.assignments import pairs
 from weldwise.errors import InputError
 from weldwise.feedback import note
-from weldwise.files.atomic import PathLike
+from weldwise.files.atomic import PathLike, replacing
 from weldwise.files.columns import find_column, matching_header
 from weldwise.files.options import as_list
 from weldwise.files.tables import Table, TableOptions, TableSource, read_table
+from weldwise.files.writing import write_table
 from weldwise.jobs.study.designs.choice import make_plan
 from weldwise.jobs.study.designs.constraints import parse_constraint
 from weldwise.jobs.study.designs.request import Request, check_size
 from weldwise.jobs.study.designs.sheet import check_columns, result_header, run_sheet
 from weldwise.jobs.study.factors import Factor, parse_factor
 from weldwise.jobs.study.intake.roles import MIN_ROWS, assign_roles, headers_with, plain_header
-from weldwise.jobs.study.settings import read_settings, split_assignment
+from weldwise.jobs.study.settings import read_settings
 from weldwise.learn.frozen import Array
 from weldwise.wording import listed
 
@@ -62,7 +64,7 @@ def design(
     parsed = tuple(map(parse_factor, as_list(factors)))
     earlier = None if add_to is None else read_table(add_to, table_options)
     results = _results(as_list(responses), earlier)
-    stated = dict(split_assignment(text, "process=TIG") for text in as_list(given))
+    stated = pairs(as_list(given), "--given", "process=TIG")
     check_columns(parsed, list(results))
     request = Request(
         factors=parsed,
@@ -87,7 +89,9 @@ def design(
             sheet[result_header(result)] = earlier.frame[header].reset_index(drop=True)
     if len(sheet) < MIN_ROWS:
         note(f"`analyze` needs {MIN_ROWS} welds or more. Add --replicates, or allow more runs.")
-    return written(sheet, output)
+    if output is not None:
+        write_sheet(sheet, output)
+    return sheet
 
 
 def _check_least(**options: tuple[int | None, int]) -> None:
@@ -106,6 +110,13 @@ def protect_results(output: PathLike | None) -> None:
         if first is not None and frame.iloc[:, first:].isna().all(axis=None):
             return
     raise InputError(f"{output} exists and may hold results. Choose another name, or delete it first.")
+
+
+def write_sheet(sheet: pd.DataFrame, output: PathLike) -> None:
+    """It replaces any sheet that is still blank, whatever its columns, since a plan takes several attempts."""
+    protect_results(output)
+    with replacing(output) as scratch:
+        write_table(sheet, scratch)
 
 
 def _results(names: list[str], earlier: Table | None) -> dict[str, str]:

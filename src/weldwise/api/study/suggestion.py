@@ -9,13 +9,12 @@ import pandas as pd
 from weldwise.api.loading import load_as
 from weldwise.api.outputs import check_outputs
 from weldwise.api.study.inputs import Names, StudySource, settings_from
-from weldwise.api.study.planning import protect_results
+from weldwise.api.study.planning import protect_results, write_sheet
 from weldwise.errors import InputError
 from weldwise.feedback import note
 from weldwise.files.atomic import PathLike
 from weldwise.files.options import TableOptions, as_list
 from weldwise.files.tables import TableSource
-from weldwise.files.writing import write_table
 from weldwise.jobs.study.decisions.optimum import goal_table
 from weldwise.jobs.study.decisions.problem import Limits, Problem
 from weldwise.jobs.study.decisions.suggestion import next_runs
@@ -57,7 +56,7 @@ def suggest(
     note(*_advice(problem))
     if output is not None:
         made = len(trials.x) + len(planned)
-        write_table(run_sheet(trials.factors, x, trials.response_headers, made=made), output)
+        write_sheet(run_sheet(trials.factors, x, trials.response_headers, made=made), output)
         note(f"Wrote {output}. Fill in its results, then add them to the model with `weldwise confirm -o`.")
     return goal_table(problem, x)
 

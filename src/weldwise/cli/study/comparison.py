@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal, get_args
 import typer
 
 import weldwise
+from weldwise.assignments import pairs
 from weldwise.cli.cluster import Scheduler, Workers, on_cluster
-from weldwise.cli.flags import ReportFile, Seed, Texts, option, pairs
+from weldwise.cli.flags import ReportFile, Seed, Texts, option
 from weldwise.cli.output import AsJson, note_written, show, show_text
 from weldwise.cli.reading import TableOptions, reading_options
 from weldwise.cli.study import options

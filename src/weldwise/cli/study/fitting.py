@@ -6,8 +6,9 @@ from typing import Annotated, Any
 import typer
 
 import weldwise
+from weldwise.assignments import pairs
 from weldwise.cli.cluster import Scheduler, on_cluster
-from weldwise.cli.flags import ModelFile, ModelOutput, Seed, TableOutput, Texts, option, pairs
+from weldwise.cli.flags import ModelFile, ModelOutput, Seed, TableOutput, Texts, option
 from weldwise.cli.output import AsJson, note_written, show, show_text, show_unless_written
 from weldwise.cli.reading import TableOptions, reading_options
 from weldwise.cli.study import options

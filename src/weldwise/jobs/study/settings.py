@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from weldwise.assignments import pair
 from weldwise.errors import InputError
 from weldwise.files.columns import column_as, find_column, label_key, labels, name_key, numbers
 from weldwise.files.tables import Table
@@ -84,16 +85,9 @@ def in_unit_of(header: str, name: str, value: float) -> float:
     return float(f"{float(convert(np.float64(value), given, wanted)):.12g}")
 
 
-def split_assignment(text: str, example: str) -> tuple[str, str]:
-    name, _, value = (part.strip() for part in text.rpartition("="))
-    if not name or not value:
-        raise InputError(f"Cannot read {text!r}. Write it like {example}.")
-    return name, value
-
-
 def parse_assignment(factors: Sequence[Factor], text: str) -> tuple[int, float]:
     """The factor's index and its value, from `thickness=5` or `pin=SC`."""
-    name, value = split_assignment(text, "thickness=5")
+    name, value = pair(text, "thickness=5")
     index = find_factor(factors, name)
     factor = factors[index]
     if isinstance(factor, CategoryFactor):
@@ -102,5 +96,5 @@ def parse_assignment(factors: Sequence[Factor], text: str) -> tuple[int, float]:
 
 
 def parse_conditions(factors: Sequence[Factor], texts: Sequence[str]) -> dict[str, float | None]:
-    pairs = [parse_assignment(factors, t) if "=" in t else (find_factor(factors, t), None) for t in texts]
-    return {factors[index].header: value for index, value in pairs}
+    parsed = [parse_assignment(factors, t) if "=" in t else (find_factor(factors, t), None) for t in texts]
+    return {factors[index].header: value for index, value in parsed}

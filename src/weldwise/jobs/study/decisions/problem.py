@@ -7,6 +7,7 @@ from typing import Literal, Self, TypedDict, Unpack
 
 import numpy as np
 
+from weldwise.assignments import pair
 from weldwise.errors import InputError
 from weldwise.feedback import Silent, listening
 from weldwise.files.options import as_list
@@ -16,7 +17,7 @@ from weldwise.jobs.study.goals.kinds import Goals
 from weldwise.jobs.study.goals.parsing import parse_goals
 from weldwise.jobs.study.goals.quantities import Known
 from weldwise.jobs.study.predictions.outlook import Outlook, Variation
-from weldwise.jobs.study.settings import find_factor, parse_assignment, split_assignment
+from weldwise.jobs.study.settings import find_factor, parse_assignment
 from weldwise.jobs.study.study import Study
 from weldwise.jobs.study.trials import Trials
 from weldwise.jobs.study.trust.support import Support, blank_warning
@@ -186,7 +187,7 @@ def _parse_scatter(trials: Trials, texts: Sequence[str]) -> Array:
     """(factors,) standard deviations, from `current=2` or, as a share of mid-range, `current=1.5%`."""
     scatter = np.zeros(len(trials.factors))
     for text in texts:
-        name, value = split_assignment(text, "current=2")
+        name, value = pair(text, "current=2")
         index = find_factor(trials.factors, name)
         factor = trials.factors[index]
         if not isinstance(factor, NumericFactor):

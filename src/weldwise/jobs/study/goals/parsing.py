@@ -7,6 +7,7 @@ from math import inf
 
 import numpy as np
 
+from weldwise.assignments import pairs
 from weldwise.errors import InputError
 from weldwise.files.columns import label_key
 from weldwise.jobs.study.factors import NUMBER, parse_number
@@ -19,7 +20,7 @@ from weldwise.jobs.study.goals.quantities import (
     find_quantity,
     observed,
 )
-from weldwise.jobs.study.settings import in_unit_of, level_code, split_assignment
+from weldwise.jobs.study.settings import in_unit_of, level_code
 from weldwise.jobs.study.trials import Trials
 from weldwise.welding.units import is_unit
 
@@ -42,7 +43,7 @@ def parse_goals(trials: Trials, texts: Sequence[str], given: Sequence[str] = ())
     """`given` states what a derived quantity needs beyond the factors, such as `process=TIG`."""
     if not texts:
         raise InputError(f"Give at least one --goal, such as {_FORMS}.")
-    stated = dict(split_assignment(text, "process=TIG") for text in given)
+    stated = pairs(given, "--given", "process=TIG")
     goals = [_GoalText(text.strip(), trials, stated).parse() for text in texts]
     specs: dict[str, Spec] = {}
     aims: dict[str, Aim] = {}

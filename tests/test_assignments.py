@@ -1,6 +1,6 @@
 import pytest
 
-from weldwise.cli.flags import pairs
+from weldwise.assignments import pairs
 from weldwise.errors import InputError
 
 
