@@ -208,6 +208,26 @@ def test_porosity_is_never_predicted_below_zero():
     assert found.min().min() == 0
 
 
+def test_a_depths_interval_stops_at_zero():
+    frame = linear_table()
+    frame["depth (mm)"] = np.exp((frame.pop("UTS") - 400) / 12) / 10
+    found = weldwise.predict(weldwise.fit(frame, "depth"), frame)
+    assert found["depth (mm) low"].min() == 0
+
+
+def test_a_spec_from_zero_does_not_shun_the_welds_without_pores():
+    frame = linear_table()
+    frame["porosity (%)"] = np.maximum(frame.pop("UTS") - 400, 0) / 10
+    study = weldwise.fit(frame, "porosity")
+    for command in (weldwise.optimize, weldwise.suggest, weldwise.window):
+        pd.testing.assert_frame_equal(command(study, "porosity=0..3"), command(study, "porosity<=3"))
+    assert weldwise.optimize(study, "porosity>0", fix=_lowest(frame))["chance of meeting spec"][0] < 0.6
+
+
+def _lowest(frame):
+    return [f"{header}={frame[header][frame['porosity (%)'].idxmin()]}" for header in frame.columns[:-1]]
+
+
 def test_the_effect_of_wear_is_not_counted_as_scatter():
     current, wear, error = (grid.ravel() for grid in np.meshgrid(np.arange(6.0, 14), [0, 900], [-0.1, 0.1]))
     frame = pd.DataFrame({"current (kA)": current, "wear": wear, "nugget": current - wear / 500 + error})

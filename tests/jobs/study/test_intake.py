@@ -29,6 +29,7 @@ MEASURED = np.random.default_rng(1).normal(50, 5, 18).round(2)
         ("RunOrder", np.random.default_rng(0).permutation(18)),
         ("k", np.arange(18) + 101),
         ("Specimen", [f"A{i}" for i in range(18)]),
+        ("Job", [f"J-{i // 3}" for i in range(18)]),
         ("notes", ["ok", "redo"] * 9),
         ("what happened", [f"text {i}" for i in range(18)]),
         ("hardness (HV)", MEASURED),
@@ -238,11 +239,42 @@ def test_one_weld_a_category_is_not_ranked():
         trials_of(frame, factors=["filler"])
 
 
-@pytest.mark.parametrize("header", ["Amps (meas.) (A)", "mean voltage (V)"])
-def test_a_meters_reading_is_not_silently_a_setting(header):
-    with pytest.raises(UnclearRolesError, match="meter's reading") as refusal:
-        trials_of(sheet(**{header: MEASURED}))
-    assert header not in refusal.value.factors
+def test_a_coded_column_is_a_factor_whatever_its_name():
+    assert "cooling rate" in trials_of(sheet(**{"cooling rate": [-1, 1] * 9})).headers
+
+
+def test_a_meters_reading_is_a_condition_unless_it_is_named():
+    frame = sheet(**{"mean voltage (V)": MEASURED})
+    assert trials_of(frame).conditions == {"mean voltage (V)": None}
+    assert not trials_of(frame, factors=["current", "speed", "voltage"]).conditions
+
+
+def test_a_reading_of_a_setting_does_not_take_its_effect():
+    trials = trials_of(sheet(**{"Amps (meas.)": sheet()["current (A)"] + MEASURED - 50}))
+    assert trials.headers == ["current (A)", "speed (cm/min)"]
+    assert any("follows the settings): Amps (meas.)" in text for text in trials.notes)
+
+
+def test_readings_stand_in_where_no_setting_was_logged():
+    trials = trials_of(sheet(**{"avg current (A)": MEASURED, "thickness (mm)": [2, 3] * 9}).iloc[:, 2:])
+    assert list(trials.conditions) == ["thickness (mm)"]
+
+
+@pytest.mark.parametrize(
+    ("header", "lowest", "floor"),
+    [
+        ("weld depth (µm)", 1, 0),
+        ("weld depth (µm)", -1, -np.inf),
+        ("distortion (mm)", 1, -np.inf),
+        ("ln shear strength", 1, -np.inf),
+        ("width change (mm)", 1, -np.inf),
+        ("Charpy transition (°C)", 1, -np.inf),
+        ("blowholes", 0, 0),
+    ],
+)
+def test_only_a_result_that_cannot_be_negative_has_a_floor(header, lowest, floor):
+    frame = sheet(**{header: [lowest, lowest, *MEASURED[2:]]})
+    assert trials_of(frame, responses=[header]).floors == [floor]
 
 
 def test_a_word_among_a_factors_numbers_is_pointed_out():

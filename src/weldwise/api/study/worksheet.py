@@ -15,7 +15,7 @@ from weldwise.errors import InputError
 from weldwise.files.columns import label_key
 from weldwise.files.tables import Table
 from weldwise.jobs.study.factors import NUMBER, parse_number
-from weldwise.jobs.study.intake.roles import assign_roles, headers_with, plain_header
+from weldwise.jobs.study.intake.roles import Role, assign_roles, headers_with, plain_header
 from weldwise.jobs.study.study import Study
 from weldwise.jobs.study.trials import Trials
 from weldwise.learn.groups import distinct_rows
@@ -111,12 +111,11 @@ class Worksheet:
         found = headers_with(first, "response") or self._measured(headers_with(first, "result"))
         responses = [h for h in keys if chosen.get(h, "response" if h in found else None) == "response"]
         guesses = {role.header: role for role in assign_roles(self.table, responses=responses)}
-        uses: dict[str, Use | None] = {"factor": "factor", "response": "response", "unclear": None}
         return [
             Column(
                 key=key,
                 header=header,
-                use=chosen.get(header, uses.get(guesses[header].role, "unused")),
+                use=chosen.get(header, _use_of(guesses[header])),
                 reason="" if header in chosen or header in responses else guesses[header].reason,
             )
             for header, key in keys.items()
@@ -164,6 +163,11 @@ class Worksheet:
         """Those of the results that hold numbers or, if none does, all of them."""
         frame = self.table.frame
         return [header for header in headers if frame[header].dtype.kind == "f"] or headers
+
+
+def _use_of(role: Role) -> Use | None:
+    uses: dict[str, Use | None] = {"factor": "factor", "response": "response", "unclear": None}
+    return "condition" if role.is_reading else uses.get(role.role, "unused")
 
 
 def stored_table(trials: Trials) -> tuple[Table, dict[str, Use]]:

@@ -48,6 +48,12 @@ class Study(JobModel):
             stretch = stretch * stdtrit(forecast.dof, 0.95) / stdtrit(dof, 0.95)
         return replace(forecast, scale=forecast.scale * stretch, noise=forecast.noise * stretch, dof=dof)
 
+    def interval(self, forecast: Forecast, level: float) -> tuple[Array, Array]:
+        """The default model's stops at each response's floor. Named methods stay as published."""
+        floors = self.trials.floors if self.model == "auto" else -np.inf
+        low, high = forecast.interval(level)
+        return np.maximum(low, floors), np.maximum(high, floors)
+
     def probabilities(self, x: Array) -> list[Array]:
         """Per categorical response, (rows, levels)."""
         return [

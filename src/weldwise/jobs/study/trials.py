@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import model_validator
 
 from weldwise.jobs.study.factors import CategoryFactor, Factor
+from weldwise.jobs.study.intake.vocabulary import is_magnitude
 from weldwise.jobs.study.settings import parse_conditions
 from weldwise.learn.frozen import Array, Frozen
 from weldwise.learn.groups import equal_rows
@@ -82,6 +83,13 @@ class Trials(Frozen):
     def welded(self) -> Array:
         """The indices of the rows with any response."""
         return np.flatnonzero(~np.isnan(self.results).all(axis=1))
+
+    @cached_property
+    def floors(self) -> Array:
+        """(responses,) 0 for a result that is a magnitude or piles up at 0, and otherwise minus infinity."""
+        named = np.array([is_magnitude(header) for header in self.responses], dtype=bool)
+        bounded = (named | ((self.y == 0).sum(axis=0) > 1)) & ~(self.y < 0).any(axis=0)
+        return np.where(bounded, 0.0, -np.inf)
 
     @cached_property
     def samples(self) -> Samples:

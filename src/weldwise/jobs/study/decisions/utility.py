@@ -54,7 +54,7 @@ def _chance(spec: Spec, outlook: Outlook, truths: Array) -> Array:
     noise = outlook.forecast.noise[..., spec.quantity.index]
     variance = (noise**2).mean(axis=1) + outlook.values(spec).var(axis=1)
     scatter = np.maximum(np.sqrt(variance), _LEAST_SCATTER * spec.spread)
-    low, high = (limit.mean(axis=1) for limit in spec.limits(outlook.cases))
+    low, high = (limit.mean(axis=1) for limit in outlook.limits(spec))
     above, below = (np.clip(margin / scatter, -1e4, 1e4) for margin in (truths - low, high - truths))
     # Student's t with two degrees of freedom.
     return np.maximum(above / np.sqrt(2 + above**2) + below / np.sqrt(2 + below**2), 0) / 2

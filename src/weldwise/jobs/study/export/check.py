@@ -27,7 +27,7 @@ def random_settings(study: Study, count: int) -> Array:
 def largest_difference(study: Study, x: Array, exported: Array) -> Array:
     """(responses,) between `exported` (3, rows, responses), as in `BOUNDS`, and the study. Refuses a mismatch."""
     forecast = study.forecast(x)
-    expected = np.array([forecast.mean, *forecast.interval(LEVEL)])
+    expected = np.array([forecast.mean, *study.interval(forecast, LEVEL)])
     differences = np.abs(exported - expected)
     allowed = _TOLERANCE * (np.nanstd(study.trials.y, axis=0) + expected[2] - expected[1])
     if not (differences <= allowed).all():

@@ -32,7 +32,7 @@ def _built(study: Study) -> ModelProto:
     x: Any = Tensor(graph, _INPUT, (1, len(trials.factors)))
     forecast = study.replace(predictor=traceable(study.predictor)).forecast(x)
     unknown = _unknown_levels(x, trials.samples.levels)
-    for name, values in zip(BOUNDS, (forecast.mean, *forecast.interval(LEVEL)), strict=True):
+    for name, values in zip(BOUNDS, (forecast.mean, *study.interval(forecast, LEVEL)), strict=True):
         graph.nodes.append(helper.make_node("Identity", [graph.name_of(values + unknown)], [name]))
     ends = [
         [helper.make_tensor_value_info(name, TensorProto.DOUBLE, ["rows", len(columns)]) for name in names]

@@ -15,6 +15,11 @@ from weldwise.wording import counted, listed, rows_text
 
 def account(trials: Trials, roles: Sequence[Role], unset_rows: Array) -> Iterator[str]:
     yield f"Factors: {', '.join(trials.headers)}."
+    if readings := [role.header for role in roles if role.is_reading]:
+        yield (
+            f"Taken as a meter's readings, and so never optimised: {listed(readings)}. "
+            "If one is dialled in, name all the factors with -f."
+        )
     left_out: dict[str, list[str]] = {}
     for role in roles:
         if role.role not in ("factor", "response", "group"):

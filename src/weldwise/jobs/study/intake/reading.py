@@ -48,7 +48,8 @@ def _build(table: Table, roles: list[Role], groups: Sequence[str], conditions: S
     classes = {h: _read_classes(table, h) for h in results if _is_class(frame[h])}
     numeric = [header for header in results if header not in classes]
     y = _stack([numbers(table, header) for header in numeric], len(frame))
-    named = parse_conditions(factors, conditions)
+    readings: dict[str, float | None] = {role.header: None for role in roles if role.is_reading}
+    named = readings | parse_conditions(factors, conditions)
     settable = np.array([f.header not in named and not vocabulary.drifts(f.header) for f in factors])
     # Labels follow the columns' names, so that the folds do not depend on their order.
     by_name = np.argsort([label_key(factor.header) for factor in factors])

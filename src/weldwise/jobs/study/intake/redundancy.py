@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 
 from weldwise.jobs.study.intake.vocabulary import may_be_computed, meaning
+from weldwise.learn.frozen import Array
 from weldwise.welding.units import split_header
 
 _MOST_CODES = 7
 # What rounding may leave of a computed column's spread.
 _ROUNDING = 0.1
+_FOLLOWING = 0.75
 
 
 def redundancy(column: pd.Series, settings: pd.DataFrame) -> str | None:
@@ -20,6 +22,20 @@ def redundancy(column: pd.Series, settings: pd.DataFrame) -> str | None:
     if may_be_computed(str(column.name)) and _is_product(column, settings):
         return "computed from other factors"
     return None
+
+
+def follows(reading: pd.Series, settings: pd.DataFrame) -> bool:
+    """Whether a straight line in the numeric `settings` explains most of a meter's `reading`."""
+    settings = settings.select_dtypes("float")
+    rows = pd.concat([reading, settings.fillna(settings.median())], axis=1).dropna().to_numpy()
+    spare = len(rows) - rows.shape[1]
+    return spare > 1 and bool((_unexplained(rows) ** 2).sum() / spare < (1 - _FOLLOWING) * rows[:, 0].var())
+
+
+def _unexplained(rows: Array) -> Array:
+    """What least squares on the other columns leaves of the first."""
+    rows = rows - rows.mean(axis=0)
+    return rows[:, 0] - rows[:, 1:] @ np.linalg.lstsq(rows[:, 1:], rows[:, 0], rcond=None)[0]
 
 
 def _is_coded(column: pd.Series) -> bool:
@@ -47,6 +63,4 @@ def _is_product(column: pd.Series, settings: pd.DataFrame) -> bool:
     )
     if len(logs) < len(positive) + 3:
         return False
-    logs = logs - logs.mean(axis=0)
-    left = logs[:, 0] - logs[:, 1:] @ np.linalg.lstsq(logs[:, 1:], logs[:, 0], rcond=None)[0]
-    return bool(left.std() < _ROUNDING * logs[:, 0].std())
+    return bool(_unexplained(logs).std() < _ROUNDING * logs[:, 0].std())

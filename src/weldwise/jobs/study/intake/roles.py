@@ -1,7 +1,7 @@
 """Which columns of a table are factors, and why each of the others is not."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -11,8 +11,14 @@ import pandas as pd
 from weldwise.errors import InputError, UnclearRolesError
 from weldwise.files.columns import find_column
 from weldwise.files.tables import Table
-from weldwise.jobs.study.intake.redundancy import redundancy
-from weldwise.jobs.study.intake.vocabulary import are_verdicts, may_be_a_reading, meaning
+from weldwise.jobs.study.intake.redundancy import follows, redundancy
+from weldwise.jobs.study.intake.vocabulary import (
+    are_verdicts,
+    belongs_to_the_part,
+    drifts,
+    may_be_a_reading,
+    meaning,
+)
 from weldwise.welding.units import split_header
 from weldwise.wording import listed
 
@@ -26,12 +32,16 @@ RoleName = Literal["factor", "response", "group", "result", "identifier", "unuse
 
 @dataclass(frozen=True)
 class Role:
-    """A `result` was measured but is not modelled. An `unclear` column may be `likely` a factor."""
+    """A `result` was measured but is not modelled. An `unclear` column may be `likely` a factor.
+
+    A factor that `is_reading` came from a meter, so it is a condition that varies.
+    """
 
     header: str
     role: RoleName
     reason: str
     likely: bool = False
+    is_reading: bool = False
 
 
 def assign_roles(
@@ -59,6 +69,7 @@ def assign_roles(
     if factors:
         guessed = [_not_named(role) if role.role in ("factor", "unclear") else role for role in guessed]
     elif not any(map(_is_marked, headers)):
+        guessed = _with_readings_judged(guessed, table.frame)
         settings = table.frame[headers_with(guessed, "factor")]
         guessed = [_unless_redundant(role, table.frame, settings) for role in guessed]
     return [*named.values(), *guessed]
@@ -112,6 +123,19 @@ def _sheet_results(frame: pd.DataFrame, headers: list[str]) -> dict[str, Role]:
     }
 
 
+def _with_readings_judged(roles: list[Role], frame: pd.DataFrame) -> list[Role]:
+    """A reading that follows the settings would take their effect from them. With no settings, it stands in."""
+    settings = [role.header for role in roles if role.role == "factor" and not role.is_reading]
+    if all(drifts(header) or belongs_to_the_part(header) for header in settings):
+        return [replace(role, is_reading=False) for role in roles]
+    return [
+        Role(role.header, "unused", "a meter's reading that follows the settings")
+        if role.is_reading and follows(frame[role.header], frame[settings])
+        else role
+        for role in roles
+    ]
+
+
 def _unless_redundant(role: Role, frame: pd.DataFrame, settings: pd.DataFrame) -> Role:
     if role.role not in ("factor", "unclear"):
         return role
@@ -158,6 +182,11 @@ class _Column:
         return self.distinct <= max(min(5, count / 2), count / 3 if self.is_text else min(12, count / 3))
 
     @property
+    def is_signed_code(self) -> bool:
+        """Whether it holds -1 and +1 equally often, with nothing else but 0, as a design's column does."""
+        return set(self.values) - {0} == {-1, 1} and not self.values.sum()
+
+    @property
     def counts_rows(self) -> bool:
         is_bare = not self.is_text and not split_header(self.header)[1]
         return is_bare and bool((np.diff(np.sort(self.values)) == 1).all())
@@ -190,13 +219,17 @@ def _set_or_measured(column: _Column, is_run_sheet: bool) -> Role:
             return Role(header, "result", "another measured result")
         return Role(header, "unclear", "its values read like test results")
     if said == "result":
+        if set_like and not column.after_results and column.is_signed_code:
+            return Role(header, "factor", "set to coded levels")
         if set_like and not column.after_results:
             return Role(
                 header, "unclear", "it is named like a result, but has a few fixed levels", likely=True
             )
         return Role(header, "result", "another measured result")
     if said == "setting" and not column.has_levels and may_be_a_reading(header):
-        return Role(header, "unclear", "it looks like a meter's reading, which cannot be dialled in")
+        if column.after_factors and column.after_results:
+            return Role(header, "result", "another measured result")
+        return Role(header, "factor", "a meter's reading", is_reading=not column.is_text)
     if said == "setting" and (column.has_levels or not column.after_results):
         return Role(header, "factor", "a welding setting")
     if not column.after_results:

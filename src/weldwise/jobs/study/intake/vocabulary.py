@@ -17,6 +17,7 @@ _BOOKKEEPING = (
     rf"{_ORDER}|(std|standard|random) ?order|(pt|point) ?type|cent(er|re) ?pt|blocks?|index|row|unnamed.*"
     rf"|rep(licate|eat|etition|lication)?( ?{_NUMBER})?|(plate|sheet|panel)( ?{_NUMBER})?|.* (no|nr|#)|pattern"
     r"|(.* )?(notes?|comments?|remarks?|description|date|day|timestamp|reference|source)( .*)?|data type|split"
+    r"|job|(work|job|production) ?(order|card)|wo|po|project|customer|auftrag"
     r"|versuch(s ?nr)?|datum|bemerkung(en)?|kommentar"
 )
 # Phrases that are set although they hold a result's word.
@@ -65,6 +66,12 @@ _CONSUMABLES = r"(filler )?(wire|rod|metal|alloy)|filler|electrode"
 _COUNTED = r"^(weld )?(passes|pulses|layers|lagen)$|(number|no) of|(?<!duty )cycles|perioden"
 _STOCK_SIZE = r"(wire|filler|electrode|tungsten|rod) (dia|diameter|size)|drahtdurchmesser|^wire mm$"
 _READINGS = r"meas|mean|avg|average|rms|logged|recorded|monitored|reading|gemessen\w*|istwert"
+_MAGNITUDES = (
+    r"\w*strength|uts|ys|yield|tensile|\w*hardness|elongation|toughness|charpy|impact|shear|pull|peel|width|depth"
+    r"|penetration|pen|dop|dilution|nugget|diameter|throat|leg|area|size|length|roughness|porosity|pores?|spatter"
+    r"|undercut|\w*festigkeit|\w*härte|einbrand\w*|nahtbreite|poren"
+)
+_SIGNED = r"ln|log\w*|change|difference|delta|deviation|error|loss|gain|residual|excess|temp\w*|s n|snr|db"
 _COMPUTED = r"heat input|(arc|line|linear) energy|streckenenergie|wärmeeinbringung|pitch|ratio"
 _VERDICTS = (
     r"pass(ed)?|fail(ed)?|n?ok|not ok|ng|(no )?go|(n ?)?i ?o|accept\w*|reject\w*|good|bad|poor|defect\w*"
@@ -129,6 +136,13 @@ def is_stock_size(header: str) -> bool:
 def may_be_a_reading(header: str) -> bool:
     """Whether a setting's header suggests a meter's reading, as `mean current` does."""
     return _mentions(_READINGS, _words(header))
+
+
+def is_magnitude(header: str) -> bool:
+    """Whether the result cannot be negative, as a depth or a strength cannot. A distortion or a height can."""
+    name, unit = split_header(header)
+    is_signed = _mentions(_SIGNED, _words(header)) or quantity_of(unit) == "temperature"
+    return not is_signed and (_mentions(_MAGNITUDES, _words(name)) or quantity_of(unit) == "hardness")
 
 
 def may_be_computed(header: str) -> bool:

@@ -111,8 +111,15 @@ class Outlook:
 
     def interval(self, level: float = 0.9) -> tuple[Array, Array]:
         """Each (rows, responses)."""
-        lows, highs = self.forecast.interval(level)
+        lows, highs = self.study.interval(self.forecast, level)
         return self._quantile(0.5 - level / 2, lows), self._quantile(0.5 + level / 2, highs)
+
+    def limits(self, spec: Spec) -> tuple[Array, Array]:
+        """Each (rows, cases). No weld falls below a floor, so `porosity=0..1` has only an upper limit."""
+        low, high = spec.limits(self.cases)
+        if isinstance(spec.quantity, Response):
+            low[(low <= self.study.trials.floors[spec.quantity.index]) & (high < np.inf)] = -np.inf
+        return low, high
 
     def values(self, goal: Spec | Aim) -> Array:
         """(rows, cases): the expected value of the goal's quantity, or the chance of its accepted classes."""
@@ -133,7 +140,7 @@ class Outlook:
                 return self.values(spec)
             codes = trials.class_codes[:, quantity.index]
             return np.full(self.cases.shape[:2], np.isin(codes[~np.isnan(codes)], spec.accepted).mean())
-        low, high = spec.limits(self.cases)
+        low, high = self.limits(spec)
         if isinstance(quantity, Known):
             values, slack = self.values(spec), 1e-12 * spec.spread
             return ((values >= low - slack) & (values <= high + slack)).astype(float)
@@ -176,7 +183,7 @@ class Outlook:
         values = self.values(spec).mean(axis=1)
         if isinstance(spec.quantity, Classes):
             return np.maximum(0.5 - values, 0)
-        low, high = (limit.mean(axis=1) for limit in spec.limits(self.cases))
+        low, high = (limit.mean(axis=1) for limit in self.limits(spec))
         distance = np.nan_to_num(np.maximum(low - values, values - high) / spec.spread, nan=1e3)
         return np.where(distance > 1e-12, distance, 0.0)
 
@@ -190,4 +197,4 @@ class Outlook:
             middle = (low + high) / 2
             under = self.forecast.below(middle[:, None]).mean(axis=1) < share
             low, high = np.where(under, middle, low), np.where(under, high, middle)
-        return (low + high) / 2
+        return low

@@ -41,22 +41,16 @@ def _columns(outlook: Outlook, level: float) -> Iterator[tuple[str, Array]]:
     trials = outlook.study.trials
     low, high = outlook.interval(level)
     for index, header in enumerate(trials.responses):
-        floor = _floor(outlook.study, index)
-        yield f"{header} predicted", np.maximum(outlook.means[..., index].mean(axis=1), floor)
-        yield f"{header} low", np.maximum(low[:, index], floor)
-        yield f"{header} high", np.maximum(high[:, index], floor)
+        # A mean that the model holds at 0 comes out a rounding error away from it.
+        mean = outlook.means[..., index].mean(axis=1)
+        yield f"{header} predicted", np.where(np.abs(mean) < 1e-12 * np.abs(high[:, index]), 0.0, mean)
+        yield f"{header} low", low[:, index]
+        yield f"{header} high", high[:, index]
     for response, by_case in zip(trials.classes, outlook.probabilities, strict=True):
         chances = by_case.mean(axis=1)
         yield f"{response.header} predicted", level_names(response.levels, chances.argmax(axis=1))
         for name, chance in zip(response.levels, chances.T, strict=True):
             yield f"{response.header} chance of {name}", chance
-
-
-def _floor(study: Study, index: int) -> float:
-    """Results that pile up at 0, as porosity does, cannot be negative. Named methods stay as published."""
-    measured = study.trials.y[:, index]
-    piles_up = np.nanmin(measured) == 0 and np.count_nonzero(measured == 0) > 1
-    return 0.0 if piles_up and study.model == "auto" else -np.inf
 
 
 def _doubts(study: Study, x: Array, variation: Variation) -> list[str]:
