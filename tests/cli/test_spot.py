@@ -108,6 +108,13 @@ def test_classifying_imports_no_training_library(model, signals):
     assert done.stdout.strip() == "[]"
 
 
+def test_simulate_keeps_measured_signals_with_the_same_headers(cli, tmp_path):
+    path, text = tmp_path / "a.csv", "weld,time (ms),current (kA),voltage (V)\n1,0,8,1\n"
+    path.write_text(text, encoding="utf-8-sig")
+    assert cli("spot", "simulate", "-o", path, "-n", 2).code == 2
+    assert list(tmp_path.iterdir()) == [path] and path.read_text(encoding="utf-8-sig") == text
+
+
 def test_simulate_keeps_real_labels_beside_its_output(cli, tmp_path):
     command, beside = ["spot", "simulate", "-o", tmp_path / "a.csv", "-n", 2], tmp_path / "a-labels.csv"
     assert [cli(*command).code, cli(*command).code] == [0, 0]

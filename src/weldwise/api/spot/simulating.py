@@ -1,6 +1,7 @@
 """Simulated spot welds, in memory or in files."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from weldwise.api.outputs import check_outputs
 from weldwise.errors import InputError
 from weldwise.feedback import note, track
 from weldwise.files.atomic import PathLike
+from weldwise.files.tables import read_table
 from weldwise.files.writing import write_batches, write_table
 from weldwise.jobs.spot.simulator import Simulation
 from weldwise.jobs.spot.tables import signal_tables
@@ -42,7 +44,15 @@ def simulate(
         raise InputError(f"Cannot write signals to {path}. End its name in .parquet or .csv.")
     if labels is None and path is not None:
         labels = path.with_name(f"{path.stem}-labels.csv")
-        _protect_real_labels(labels)
+        if labels.is_file() and not _is_simulated(labels):
+            raise InputError(
+                f"{labels} exists, and holds no simulated labels. Choose another output, or name one with --labels."
+            )
+    # Measured signals have the same headers, and an unbroken recording has no names to know it by.
+    if path is not None and path.is_file() and path.stat().st_size and not _is_simulated(labels):
+        raise InputError(
+            f"{path} exists, and may hold measured welds. Choose another name, or delete it first."
+        )
     check_outputs(table=path, second_table=labels)
     recordings, truth = Simulation(**settings).run()
     if continuous:
@@ -62,12 +72,11 @@ def simulate(
     return Simulated(path, truth)
 
 
-def _protect_real_labels(path: Path) -> None:
-    """The user did not name this file, so only an earlier simulation's may be replaced."""
-    if path.is_file() and b",simulated" not in path.read_bytes():
-        raise InputError(
-            f"{path} exists, and holds no simulated labels. Choose another output, or name one with --labels."
-        )
+def _is_simulated(labels: PathLike | None) -> bool:
+    """Whether an earlier simulation wrote these labels."""
+    with suppress(InputError):
+        return labels is not None and set(read_table(labels).frame.get("source", ())) == {"simulated"}
+    return False
 
 
 def _batches(tables: Iterator[pd.DataFrame]) -> Iterator[pd.DataFrame]:
