@@ -31,6 +31,11 @@ def test_each_cut_comes_from_the_frame_in_which_it_passes():
     assert centres["along (mm)"].tolist() == [4, 1]
 
 
+def test_a_step_along_the_seam_is_not_named_like_a_cut():
+    assert extract(cuts=[4, 1]).table["section"].unique().tolist() == ["frames cut 1", "frames cut 2"]
+    assert extract(cuts=()).table["section"].unique()[:2].tolist() == ["frames at 0 mm", "frames at 0.5 mm"]
+
+
 def test_the_number_and_offsets_of_slices_are_settable():
     assert extract(line=20, offsets=[10, 30, 5]).seams[0].layout.lines.tolist() == [20, 30, 60, 65]
     assert extract(line=20, slices=2, offsets=[25]).seams[0].layout.lines.tolist() == [20, 45]

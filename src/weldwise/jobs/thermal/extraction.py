@@ -62,7 +62,8 @@ def extract_seam(
     """Profiles at `cuts`, or else every `step` along the whole seam.
 
     Both are in mm from the point that lies under the first slice `start` seconds into the recording.
-    `speed` is in mm/s. The sections are named `<weld> cut <number>` unless `sections` names them.
+    `speed` is in mm/s. Unless `sections` names them, cuts are `<weld> cut <number>`, and steps are
+    `<weld> at <place> mm`: a step must never be taken for the measured cut of the same number.
     """
     check_positive("welding speed", speed)
     check_positive("step", step)
@@ -72,7 +73,10 @@ def extract_seam(
     travelled = (_times(recording) - start) * speed
     along, indices = _at_cuts(recording, travelled, cuts) if len(cuts) else _every(recording, travelled, step)
     layout = find_layout(recording, slicing)
-    names = sections or [f"{weld} cut {number}" for number in range(1, len(along) + 1)]
+    names = sections or [
+        f"{weld} cut {number}" if len(cuts) else f"{weld} at {round(place, 3):.10g} mm"
+        for number, place in enumerate(along, start=1)
+    ]
     found = {}
     for cut in track(np.argsort(indices, kind="stable"), f"Reading {recording.name}"):
         values = layout.cut(recording.frame(int(indices[cut])))

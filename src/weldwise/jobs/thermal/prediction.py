@@ -45,7 +45,8 @@ class Prediction:
         """A row per position, with the 90% band for one new indent."""
         curves = np.hstack([self.curve(section) for section in range(len(self.profiles))]).round(2)
         headers = [f"{self.model.hardness} {part}" for part in ("predicted", "low", "high")]
-        each = {"verdict": [verdict for verdict, _ in self.verdicts]} if self.limits else {}
+        each: dict[str, list] = {} if self.along is None else {ALONG: self.along.tolist()}
+        each |= {"verdict": [verdict for verdict, _ in self.verdicts]} if self.limits else {}
         table = long_table(
             [profile.section for profile in self.profiles],
             [profile.positions for profile in self.profiles],
