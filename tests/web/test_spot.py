@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 from weldwise.api import spot
 from weldwise.errors import InputError
-from weldwise.web.spot.state import naming_fields
+from weldwise.web.naming import naming
+from weldwise.web.spot.state import FIELDS
 
 
 def test_the_example_is_trained_and_judges_new_welds(user):
@@ -55,5 +56,8 @@ def test_a_file_per_weld_is_loaded_and_labelled_one_by_one(user, tmp_path):
 
 
 def test_an_error_names_the_field_and_not_the_option():
-    with pytest.raises(InputError, match="with “Column of labels”"), naming_fields():
+    with pytest.raises(InputError, match="with “Column of labels”"), naming(FIELDS):
         spot.train([], pd.DataFrame({"weld": [1], "a": [1], "b": [1]}))
+    error = InputError("Give the factor with --probe 'CH1=FACTOR', or leave out --other.")
+    with pytest.raises(InputError, match="with “Its probe factor”, or leave out --other"), naming(FIELDS):
+        raise error

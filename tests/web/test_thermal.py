@@ -18,7 +18,8 @@ def test_the_example_goes_from_slices_to_the_hardness_map(user):
     user.sees_figure("Hardness along simulated-new")
     user.sees("trained on simulated seams")
     user.cell(5, "c0").click()
-    user.sees_figure("cut 6")
+    user.sees_figure("simulated-new at 2.")
+    assert pd.read_csv(user.download("Profiles"))["along (mm)"].nunique() > 100
     sections = pd.read_excel(user.download("Sections"), engine="calamine")
     assert len(sections) > 100 and set(sections["verdict"]) <= {"pass", "review", "fail"}
 
@@ -30,7 +31,7 @@ def test_a_click_on_the_frame_moves_the_first_slice(user, tmp_path):
     user.type("File or folder", str(tmp_path / f"{weld.name}.tif"))
     user.type("Speed", f"{weld.speed:g}")
     user.type("Size of a pixel", f"{PIXEL:g}")
-    user.sees_error("--rate")
+    user.sees_error("Give “Frames per second”")
     user.type("Frames per second", f"{RATE:g}")
     user.sees_figure("the slices at")
 

@@ -9,7 +9,8 @@ from weldwise.jobs.spot.judges.labels import MAX_MISS
 from weldwise.jobs.spot.judges.reference import FALSE_ALARM
 from weldwise.jobs.spot.methods import METHODS
 from weldwise.web.forms import Form, Training
-from weldwise.web.spot.state import SpotProject, SpotState, labels, naming_fields, signals
+from weldwise.web.naming import naming
+from weldwise.web.spot.state import FIELDS, SpotProject, SpotState, labels, signals
 from weldwise.web.widgets import button, card, line_up
 
 _RATES = {f"{rate:g}": f"{100 * rate:g}%" for rate in (0.001, 0.005, 0.01, 0.02, 0.05, 0.1)}
@@ -31,7 +32,7 @@ def model_page(project: SpotProject) -> None:
     training = Training(project, spot.SpotModel, partial(_train, project), spot.report)
 
 
-@naming_fields()
+@naming(FIELDS)
 def _train(project: SpotProject, state: SpotState) -> spot.SpotModel:
     known = labels(project, state)
     return spot.train(

@@ -1,14 +1,10 @@
 """What a project of spot welds stores."""
 
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
 from weldwise.api.spot.labelling import relabelled
 from weldwise.api.spot.sources import read_labels
-from weldwise.errors import InputError
 from weldwise.files.options import RecordingOptions
 from weldwise.jobs.spot.labels import Labels
 from weldwise.web.forms import FormState, needed
@@ -16,14 +12,15 @@ from weldwise.web.workspace import Project
 
 # The channels that can be mapped, with the unit that their probe's factor leads to.
 CHANNELS = {"current": "kA", "voltage": "V"}
-_FIELDS = {
-    "--label": "“Column of labels”",
-    "--weld-column": "“Column of weld names”",
-    "--rate": "“Samples per second”",
-    "--good": "“Label of good welds”",
-    "--group": "“Score on unseen groups of”",
-    "--min": "“Least value of a numeric label”",
-    "--model": "“Method”",
+FIELDS = {
+    "--label": "Column of labels",
+    "--weld-column": "Column of weld names",
+    "--rate": "Samples per second",
+    "--probe": "Its probe factor",
+    "--good": "Label of good welds",
+    "--group": "Score on unseen groups of",
+    "--min": "Least value of a numeric label",
+    "--model": "Method",
 }
 
 
@@ -51,16 +48,6 @@ class SpotState(FormState):
 
 
 SpotProject = Project[SpotState]
-
-
-@contextmanager
-def naming_fields() -> Iterator[None]:
-    """Errors name the app's fields in place of the command line's options."""
-    try:
-        yield
-    except InputError as error:
-        text = re.sub(r"--[a-z-]+", lambda flag: _FIELDS.get(flag[0], flag[0]), str(error))
-        raise InputError(text) from error
 
 
 def signals(project: SpotProject, state: SpotState) -> Path:

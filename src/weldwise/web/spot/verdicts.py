@@ -17,7 +17,8 @@ from weldwise.report.spot import verdict_figure
 from weldwise.web.blocks import figure
 from weldwise.web.forms import Form, trained_model, warn_if_stale
 from weldwise.web.grid import Browser
-from weldwise.web.spot.state import SpotProject, naming_fields
+from weldwise.web.naming import naming
+from weldwise.web.spot.state import FIELDS, SpotProject
 from weldwise.web.transfer import Downloads
 from weldwise.web.widgets import Tone, callout, card, folded
 from weldwise.web.work import Place
@@ -25,7 +26,7 @@ from weldwise.wording import counted
 
 
 def verdicts_page(project: SpotProject) -> None:
-    @naming_fields()
+    @naming(FIELDS)
     def work() -> tuple[SpotModel, list[Verdict]]:
         state, model = project.load(), trained_model(project, SpotModel)
         return model, list(judging.verdicts(model, project.folder / state.form["new signals"], state.options))

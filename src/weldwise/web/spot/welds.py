@@ -15,7 +15,8 @@ from weldwise.report.spot.browsing import curve_figures
 from weldwise.web.blocks import draw
 from weldwise.web.forms import Form
 from weldwise.web.grid import Browser
-from weldwise.web.spot.state import CHANNELS, SpotProject, labels, naming_fields, signals
+from weldwise.web.naming import naming
+from weldwise.web.spot.state import CHANNELS, FIELDS, SpotProject, labels, signals
 from weldwise.web.transfer import Downloads
 from weldwise.web.widgets import aside, button, callout, card, field, folded, heading, line_up
 from weldwise.web.work import Place
@@ -25,7 +26,7 @@ _OTHERS = 12
 
 
 def welds_page(project: SpotProject) -> None:
-    @naming_fields()
+    @naming(FIELDS)
     def work() -> tuple[list[Weld], Labels | None]:
         state = project.load()
         known = labels(project, state)

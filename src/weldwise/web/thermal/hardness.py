@@ -5,6 +5,7 @@ from functools import partial
 from nicegui import ui
 
 from weldwise.api import thermal
+from weldwise.errors import InputError
 from weldwise.files.writing import write_table
 from weldwise.jobs.thermal.model import ThermalModel
 from weldwise.jobs.thermal.prediction import Prediction
@@ -13,7 +14,8 @@ from weldwise.report.thermal.figures import predicted_figure, slices_figure
 from weldwise.web.blocks import draw
 from weldwise.web.forms import Form, file_picker, trained_model, warn_if_stale
 from weldwise.web.grid import Browser
-from weldwise.web.thermal.state import ThermalProject, extract
+from weldwise.web.naming import naming
+from weldwise.web.thermal.state import FIELDS, ThermalProject, extract
 from weldwise.web.transfer import Downloads
 from weldwise.web.widgets import card, choice, folded, line_up
 from weldwise.web.work import Place
@@ -27,11 +29,14 @@ def hardness_page(project: ThermalProject) -> None:
 
 
 def _choose_seam(project: ThermalProject, model: ThermalModel) -> None:
+    @naming(FIELDS)
     def work(source: str) -> tuple[Prediction, Report]:
         state = project.load()
         typed = {name: state.number(f"new {name}") for name in model.inputs}
         inputs = {name: value for name, value in typed.items() if value is not None}
         if source in state.recordings:
+            if missing := [name for name in model.inputs if name not in inputs]:
+                raise InputError(f"The model needs “{missing[0]}”. Give it above.")
             seam = extract(project, state, source, placement=model.placement)
             found = thermal.predict(model, seam, inputs=inputs)
         else:

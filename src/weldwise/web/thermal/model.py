@@ -12,7 +12,8 @@ from weldwise.files.tables import TableSource, read_table
 from weldwise.jobs.thermal.model import ThermalModel
 from weldwise.jobs.thermal.tables import WELD, role_header
 from weldwise.web.forms import Form, Training, needed
-from weldwise.web.thermal.state import ThermalProject, ThermalState, extract
+from weldwise.web.naming import naming
+from weldwise.web.thermal.state import FIELDS, ThermalProject, ThermalState, extract
 from weldwise.web.widgets import button, card, line_up
 
 _ORIGINS = {
@@ -44,6 +45,7 @@ def model_page(project: ThermalProject) -> None:
     training = Training(project, ThermalModel, partial(_train, project), thermal.report)
 
 
+@naming(FIELDS)
 def _train(project: ThermalProject, state: ThermalState) -> ThermalModel:
     hardness = needed(project, state, "hardness", "There is no measured hardness yet. Drop its table above.")
     return thermal.train(

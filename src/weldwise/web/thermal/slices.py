@@ -52,6 +52,7 @@ class SlicesPage:
                         form.field("emissivity", "Emissivity", "as the file says")
                         form.field("scale", "Degrees per count")
                         form.choice("unit", "Unit of the file", _UNITS)
+                        form.field("dataset", "Array in the file", "its only one")
                         form.field("saturation", "Camera's limit (°C)")
             with card():
                 self._place = Place()

@@ -9,7 +9,25 @@ from weldwise.errors import InputError
 from weldwise.jobs.thermal.cuts import Extraction
 from weldwise.jobs.thermal.slicing import Placement
 from weldwise.web.forms import FormState
+from weldwise.web.naming import naming
 from weldwise.web.workspace import Project
+
+FIELDS = {
+    "--pixel": "Size of a pixel",
+    "--speed": "Speed",
+    "--rate": "Frames per second",
+    "--line": "Behind the torch",
+    "--offset": "Between slices",
+    "--slices": "Slices",
+    "--travel": "The torch travels",
+    "--emissivity": "Emissivity",
+    "--scale": "Degrees per count",
+    "--unit": "Unit of the file",
+    "--dataset": "Array in the file",
+    "--start": "start (s)",
+    "--group": "Column of welds",
+    "--origin": "Indents count from",
+}
 
 
 class ThermalState(FormState):
@@ -45,7 +63,7 @@ class ThermalState(FormState):
     @property
     def camera(self) -> thermal.Camera:
         numbers = {name: self.number(name) for name in ("rate", "emissivity", "scale", "saturation")}
-        return thermal.Camera(**numbers, unit=self.text("unit"))  # type: ignore[arg-type]
+        return thermal.Camera(**numbers, unit=self.text("unit"), dataset=self.text("dataset"))  # type: ignore[arg-type]
 
     def training_inputs(self) -> object:
         direct = ("profiles", "hardness", "method", "origin", "group", "inputs", "minimum", "maximum")
@@ -65,6 +83,7 @@ def speed_field(recording: str) -> str:
     return f"speed of {Path(recording).stem}"
 
 
+@naming(FIELDS)
 def extract(
     project: ThermalProject,
     state: ThermalState,
