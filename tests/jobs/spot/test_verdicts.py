@@ -25,6 +25,15 @@ def test_unseen_welds_are_judged_well_and_confidence_is_calibrated(model, unseen
     assert not table["verdict"].isin(["sensor fault", "no weld"]).any()
 
 
+def test_a_batch_gives_each_weld_its_own_verdict(model, unseen, changed):
+    welds = list(unseen[0][:140])
+    welds[0], welds[127] = changed(welds[0], np.zeros_like), changed(welds[127], np.zeros_like)
+    welds[5] = changed(welds[5], voltage=lambda volts: volts / 100)
+    batch = [verdict.fields() for verdict in model.judge_each(welds)]
+    assert batch == [pytest.approx(model.judge(weld).fields(), abs=2e-4) for weld in welds]
+    assert [batch[row]["verdict"] for row in (0, 5, 127)] == ["no weld", "sensor fault", "no weld"]
+
+
 @pytest.mark.parametrize("shift", [{"current": 8.5}, {"duration": 320}, {"rate": 1000}, {"rate": 50_000}])
 def test_the_likeliest_label_holds_at_other_settings(model, simulated, shift):
     recordings, labels = simulated(count=100, seed=2, **shift)

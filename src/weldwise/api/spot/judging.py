@@ -72,12 +72,8 @@ def explain(
         if wanted:
             raise InputError("--weld needs the signals that hold it. Give them after the model.")
         return explanation.importance(explanation.explain(loaded))
-    judged = [
-        loaded.judge(one)
-        for recording in recordings(signals, recording_options)
-        for one in loaded.welds(recording)
-        if not wanted or one.name in wanted
-    ]
+    welds = (one for recording in recordings(signals, recording_options) for one in loaded.welds(recording))
+    judged = list(loaded.judge_each(one for one in welds if not wanted or one.name in wanted))
     if missing := wanted - {verdict.weld for verdict in judged}:
         raise InputError(f"The signals have no weld {min(missing)!r}. spot classify lists their names.")
     sound = [
@@ -113,8 +109,8 @@ def report(model: SpotModel | PathLike, output: PathLike | None = None) -> "Repo
 
 def verdicts(model: SpotModel, signals: Signals, options: RecordingOptions | None) -> Iterator[Verdict]:
     """The verdicts of `classify`, each with its curve."""
-    for recording in track(recordings(signals, options), "Judging welds"):
-        yield from model.classify(recording)
+    read = track(recordings(signals, options), "Judging welds")
+    return model.judge_each(weld for recording in read for weld in model.welds(recording))
 
 
 def _loaded(model: SpotModel | PathLike) -> SpotModel:

@@ -1,6 +1,8 @@
 """A trained spot-weld model: from a recording to its verdicts."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Self
 
 from weldwise.errors import InputError
@@ -26,6 +28,7 @@ from weldwise.jobs.spot.verdict import NO_WELD, SENSOR_FAULT, Verdict
 from weldwise.learn.frozen import Frozen
 from weldwise.wording import listed
 
+_WELDS_AT_ONCE = 128
 _COARSER = 1.5
 
 
@@ -63,7 +66,7 @@ class SpotModel(JobModel):
 
     def classify(self, recording: Recording) -> list[Verdict]:
         """A verdict for each weld in `recording`, or one `no weld` if it holds none."""
-        return [self.judge(weld) for weld in self.welds(recording)]
+        return list(self.judge_each(self.welds(recording)))
 
     def welds(self, recording: Recording) -> list[Recording]:
         """`recording`, cut into its welds."""
@@ -82,22 +85,27 @@ class SpotModel(JobModel):
 
     def judge(self, recording: Recording) -> Verdict:
         """The verdict on a recording of one weld."""
-        curve = self.measure(_checked(recording))
-        if isinstance(curve, NoCurve):
-            verdict = SENSOR_FAULT if curve.is_fault else NO_WELD
-            return _verdict(recording, replace(self.decider.guess(), verdict=verdict, reason=curve.reason))
-        outline = Outline.of(curve)
-        program = self._program(recording)
-        deviation = self.bands.deviation(outline.vector, program)
-        ruling = self.decider.rule(curve, deviation)
-        if fault := self.sensors.fault(curve):
-            blind = replace(
-                self.decider.guess(), verdict=SENSOR_FAULT, likeliest=ruling.likeliest, reason=fault
-            )
-            return _verdict(recording, blind, curve)
-        if doubt := self._doubt(curve, outline, program):
-            ruling = self.decider.doubted(ruling, doubt)
-        return _verdict(recording, self._explained(ruling, outline, deviation), curve, deviation.program)
+        (verdict,) = self.judge_each([recording])
+        return verdict
+
+    def judge_each(self, recordings: Iterable[Recording]) -> Iterator[Verdict]:
+        """As `judge`, and faster for many: the learner is asked about a batch of welds at once."""
+        measured = ((one.name, self.measure(one)) for one in map(_checked, recordings))
+        while batch := list(islice(measured, _WELDS_AT_ONCE)):
+            curves = [curve for _, curve in batch if isinstance(curve, Curve)]
+            outlines = [Outline.of(curve) for curve in curves]
+            deviations = [
+                self.bands.deviation(outline.vector, self._program(curve))
+                for curve, outline in zip(curves, outlines, strict=True)
+            ]
+            rulings = self.decider.rule(curves, deviations) if curves else []
+            found = zip(outlines, deviations, rulings, strict=True)
+            for name, curve in batch:
+                if isinstance(curve, Curve):
+                    yield self._vetted(name, curve, *next(found))
+                else:
+                    verdict = SENSOR_FAULT if curve.is_fault else NO_WELD
+                    yield _verdict(name, replace(self.decider.guess(), verdict=verdict, reason=curve.reason))
 
     def measure(self, recording: Recording) -> Curve | NoCurve:
         return measure(
@@ -126,19 +134,32 @@ class SpotModel(JobModel):
             else model.replace(timing=self.timing.replace(gap=checked_gap(gap_ms / 1000)))
         )
 
-    def _program(self, recording: Recording) -> str | None:
+    def _vetted(
+        self, name: str, curve: Curve, outline: Outline, deviation: Deviation, ruling: Ruling
+    ) -> Verdict:
+        if fault := self.sensors.fault(curve):
+            blind = replace(
+                self.decider.guess(), verdict=SENSOR_FAULT, likeliest=ruling.likeliest, reason=fault
+            )
+            return _verdict(name, blind, curve)
+        if doubt := self._doubt(curve, outline):
+            ruling = self.decider.doubted(ruling, doubt)
+        return _verdict(name, self._explained(ruling, outline, deviation), curve, deviation.program)
+
+    def _program(self, curve: Curve) -> str | None:
         if self.program_column is None:
             return None
         key = name_key(self.program_column)
-        return next((value for name, value in recording.details.items() if name_key(name) == key), None)
+        return next((value for name, value in curve.details.items() if name_key(name) == key), None)
 
-    def _doubt(self, curve: Curve, outline: Outline, program: str | None) -> str | None:
+    def _doubt(self, curve: Curve, outline: Outline) -> str | None:
         if curve.supply not in self.timing.supplies:
             return f"this weld is {curve.supply}, and the training welds were {self.timing.supplies[0]}"
         # A coarser record loses the first milliseconds, which the model has learnt to go by.
         if curve.step > (step := _COARSER * max(self.timing.coarsest, RESOLUTION)):
             return f"sampled at {1 / curve.step:.0f} Hz, and this model needs {1 / step:.0f} Hz or more"
         if self.novelty is None:
+            program = self._program(curve)
             is_new = program is not None and program not in self.bands.programs
             return f"program {program} has no band" if is_new else None
         return "unlike any training weld" if self.novelty.is_novel(outline.vector) else None
@@ -159,11 +180,9 @@ def _checked(recording: Recording) -> Recording:
     return recording
 
 
-def _verdict(
-    recording: Recording, ruling: Ruling, curve: Curve | None = None, program: str | None = None
-) -> Verdict:
+def _verdict(name: str, ruling: Ruling, curve: Curve | None = None, program: str | None = None) -> Verdict:
     return Verdict(
-        weld=recording.name,
+        weld=name,
         verdict=ruling.verdict,
         likeliest=ruling.likeliest,
         confidence=None if ruling.confidence is None else min(round(ruling.confidence, 4), 0.9999),

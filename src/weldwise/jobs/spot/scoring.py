@@ -22,6 +22,7 @@ from weldwise.jobs.spot.model import SpotModel
 from weldwise.jobs.spot.outline import Outline
 from weldwise.learn.classifiers.scores import confusion, precision_recall_f1, upper_share
 from weldwise.learn.frozen import Array
+from weldwise.learn.validation import r_squared
 from weldwise.wording import counted, listed
 
 TEST_SET = "test set"
@@ -168,7 +169,7 @@ def _number_scores(judge: NumberJudge, trial: NumberTrial) -> dict[str, Any]:
         "scored on": trial.name,
         "welds": len(errors),
         "rmse": np.sqrt(np.mean(errors**2)),
-        "r2": 1 - np.mean(errors**2) / trial.truth.var() if trial.truth.var() else np.nan,
+        "r2": r_squared(trial.truth, trial.predicted),
         "interval ±": judge.half_width,
         # The headline's errors set the width, so they cannot test it.
         "inside interval": np.nan

@@ -1,6 +1,7 @@
 """The three ways to judge a sound curve: by label, by a predicted number, or against the good band."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from weldwise.jobs.spot.bands import Deviation
@@ -33,7 +34,7 @@ class Judge(Form):
         return self.usual
 
     @abstractmethod
-    def rule(self, curve: Curve, deviation: Deviation) -> Ruling: ...
+    def rule(self, curves: Sequence[Curve], deviations: Sequence[Deviation]) -> list[Ruling]: ...
 
     @abstractmethod
     def guess(self) -> Ruling:

@@ -1,5 +1,6 @@
 """Verdicts from labelled examples."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Self
 
@@ -77,8 +78,10 @@ class LabelJudge(Judge):
     def _needed(self) -> Array:
         return np.where(np.arange(len(self.labels)) == self.good, self.good_above, _SURE_ENOUGH)
 
-    def rule(self, curve: Curve, deviation: Deviation) -> Ruling:
-        chances = self.chances(self.labeller.features.row(curve)[None])[0].tolist()
+    def rule(self, curves: Sequence[Curve], deviations: Sequence[Deviation]) -> list[Ruling]:
+        return [self._ruling(row) for row in self.chances(self.labeller.features.rows(curves)).tolist()]
+
+    def _ruling(self, chances: list[float]) -> Ruling:
         best, second = sorted(range(len(chances)), key=lambda label: -chances[label])[:2]
         likeliest, confidence = self.labels[best], chances[best]
         if confidence > self._needed[best]:

@@ -1,5 +1,6 @@
 """A numeric label, such as the nugget's diameter, predicted with an interval."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
@@ -94,8 +95,12 @@ class NumberJudge(Judge):
     def _errors(self) -> Array:
         return self.trials[0].truth - self.trials[0].predicted
 
-    def rule(self, curve: Curve, deviation: Deviation) -> Ruling:
-        value = float(self.gauge.predict(self.gauge.features.row(curve)[None])[0])
+    def rule(self, curves: Sequence[Curve], deviations: Sequence[Deviation]) -> list[Ruling]:
+        return [
+            self._ruling(value) for value in self.gauge.predict(self.gauge.features.rows(curves)).tolist()
+        ]
+
+    def _ruling(self, value: float) -> Ruling:
         low, high = value - self.half_width, value + self.half_width
         low = max(low, 0.0) if self.gauge.lowest >= 0 else low
         name, unit = split_header(self.header)

@@ -1,5 +1,7 @@
 """Verdicts from good welds alone: a weld passes if it stays inside its program's band."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from weldwise.jobs.spot.bands import Deviation
@@ -26,7 +28,10 @@ class BandJudge(Judge):
     def usual(self) -> str:
         return self.label
 
-    def rule(self, curve: Curve, deviation: Deviation) -> Ruling:
+    def rule(self, curves: Sequence[Curve], deviations: Sequence[Deviation]) -> list[Ruling]:
+        return [self._ruling(deviation) for deviation in deviations]
+
+    def _ruling(self, deviation: Deviation) -> Ruling:
         further = len(self.scores) - int(np.searchsorted(self.scores, deviation.worst))
         is_inside = deviation.worst <= self.limit
         return Ruling(
