@@ -101,6 +101,19 @@ def test_a_named_program_is_held_to_its_own_band(simulated, changed):
     assert "Program 2" in spot.report(model).html()
 
 
+@pytest.mark.parametrize("options", [{}, {"label": "nugget", "minimum": 4}])
+def test_a_weld_that_is_good_for_another_program_does_not_pass(few, changed, options):
+    welds, labels = few
+    stronger = [changed(w, lambda amps: 2 * amps, lambda volts: 2 * volts, program="2") for w in welds]
+    stronger = [replace(weld, name=f"{weld.name}b") for weld in stronger]
+    both = pd.concat([labels, labels.assign(weld=labels["weld"] + "b")], ignore_index=True)
+    model = spot.train([changed(weld, program="1") for weld in welds] + stronger, both, **options)
+    passed = [w for w in welds if model.judge(changed(w, program="1")).verdict == model.decider.passing]
+    mistaken = [model.judge(changed(weld, program="2")) for weld in passed]
+    assert {verdict.verdict for verdict in mistaken} == {"review"}
+    assert "match program 1, not program 2" in mistaken[0].reason
+
+
 def test_a_numeric_label_gets_an_interval_that_holds(welds, unseen, changed):
     model = spot.train(*welds, label="nugget", minimum=4)
     table, truth = spot.classify(model, unseen[0]), unseen[1]["nugget (mm)"]

@@ -22,7 +22,7 @@ from weldwise.jobs.spot.measuring import measure
 from weldwise.jobs.spot.methods import METHODS
 from weldwise.jobs.spot.novelty import Novelty
 from weldwise.jobs.spot.outline import Outline
-from weldwise.jobs.spot.reasons import differences
+from weldwise.jobs.spot.reasons import NOTABLE, differences
 from weldwise.jobs.spot.segments import Segmenter, checked_gap, split
 from weldwise.jobs.spot.verdict import NO_WELD, SENSOR_FAULT, Verdict
 from weldwise.learn.frozen import Frozen
@@ -142,7 +142,7 @@ class SpotModel(JobModel):
                 self.decider.guess(), verdict=SENSOR_FAULT, likeliest=ruling.likeliest, reason=fault
             )
             return _verdict(name, blind, curve)
-        if doubt := self._doubt(curve, outline):
+        if doubt := self._doubt(curve, outline) or self._other_program(curve, outline, deviation, ruling):
             ruling = self.decider.doubted(ruling, doubt)
         return _verdict(name, self._explained(ruling, outline, deviation), curve, deviation.program)
 
@@ -163,6 +163,14 @@ class SpotModel(JobModel):
             is_new = program is not None and program not in self.bands.programs
             return f"program {program} has no band" if is_new else None
         return "unlike any training weld" if self.novelty.is_novel(outline.vector) else None
+
+    def _other_program(self, curve: Curve, outline: Outline, own: Deviation, ruling: Ruling) -> str | None:
+        """The learner is not told the program, so it would pass a weld that is good for another one."""
+        if ruling.verdict != self.decider.passing or self._program(curve) != own.program:
+            return None
+        if own.worst > 1.5 * NOTABLE and (best := self.bands.deviation(outline.vector)).worst < own.worst / 2:
+            return f"the curves match program {best.program}, not program {own.program}"
+        return None
 
     def _explained(self, ruling: Ruling, outline: Outline, deviation: Deviation) -> Ruling:
         if not ruling.tell_differences:
