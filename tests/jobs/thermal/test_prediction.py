@@ -144,6 +144,17 @@ def test_scores_refuse_sections_that_the_model_has_seen(model, trial, unseen, pr
     assert scores["dtw"][0] < scores["dtw"][2] / 2
 
 
+def test_a_table_of_predictions_is_scored_from_the_first_indent_too(unseen, prediction):
+    shifted = unseen.hardness.assign(**{"position (mm)": unseen.hardness["position (mm)"] + 10})
+    with pytest.raises(InputError, match="--origin zone"):
+        thermal.score(prediction.table, shifted)
+    found, expected = (
+        thermal.score(prediction.table, shifted, origin="zone"),
+        thermal.score(prediction.table, unseen.hardness),
+    )
+    assert found.summary["mean error"][0] == pytest.approx(expected.summary["mean error"][0], rel=0.15)
+
+
 def test_a_wide_band_stops_at_zero(model, unseen):
     half = unseen.profiles[unseen.profiles[POSITION] > 0]
     found = thermal.predict(model, half)

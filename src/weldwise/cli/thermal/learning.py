@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
+from weldwise.assignments import pairs
 from weldwise.cli.cluster import Scheduler, on_cluster
-from weldwise.cli.flags import ModelOutput, ReportFile, Seed, Texts, option, pairs
+from weldwise.cli.flags import ModelOutput, ReportFile, Seed, Texts, option
 from weldwise.cli.output import AsJson, show
 from weldwise.cli.reading import TableOptions, reading_options
 from weldwise.cli.thermal.options import Maximum, Minimum, Origin

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from weldwise.cli.flags import ModelFile, ReportFile, Seed, TableOutput, Texts, option, pairs
+from weldwise.assignments import pairs
+from weldwise.cli.flags import ModelFile, ReportFile, Seed, TableOutput, Texts, option
 from weldwise.cli.output import AsJson, show
 from weldwise.cli.reading import TableOptions, reading_options
 from weldwise.cli.thermal.frames import frame_options

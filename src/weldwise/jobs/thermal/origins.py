@@ -7,6 +7,7 @@ import numpy as np
 
 from weldwise.errors import InputError
 from weldwise.feedback import note
+from weldwise.files.columns import label_key
 from weldwise.jobs.thermal.sections import Profile, Traverse, seam_centre
 from weldwise.learn.frozen import Array
 
@@ -18,15 +19,10 @@ def registered(
     profiles: Sequence[Profile], traverses: Sequence[Traverse], origin: str | None
 ) -> list[Traverse]:
     """The traverses in their profiles' coordinates, without the indents that the camera did not see."""
-    if origin not in (None, *ORIGINS):
-        raise InputError(f"The origin must be {' or '.join(ORIGINS)}, not {origin!r}.")
-    centres = np.array([seam_centre(profile.positions, profile.temperatures)[0] for profile in profiles])
-    shifts = centres - np.array([_zone_centre(traverse) for traverse in traverses])
-    if origin is None:
-        _check_origin(shifts, traverses)
+    centres = [seam_centre(profile.positions, profile.temperatures)[0] for profile in profiles]
     kept = []
-    for profile, traverse, shift in zip(profiles, traverses, shifts, strict=True):
-        positions = traverse.positions + (shift if origin == "zone" else 0)
+    for profile, traverse in zip(profiles, _centred(traverses, centres, origin), strict=True):
+        positions = traverse.positions
         inside = (positions >= profile.positions[0] - 1e-6) & (positions <= profile.positions[-1] + 1e-6)
         if (count := len(np.unique(positions[inside]))) < _MIN_INDENTS:
             raise InputError(
@@ -38,6 +34,31 @@ def registered(
     if lost := sum(len(old.positions) - len(new.positions) for old, new in zip(traverses, kept, strict=True)):
         note(f"{lost} indents lie beyond their thermal profiles, and are left out.")
     return kept
+
+
+def beside(curves: Sequence[Traverse], traverses: Sequence[Traverse], origin: str | None) -> list[Traverse]:
+    """The traverses that have one of the predicted `curves`, in its coordinates, and the rest as they are."""
+    centres = {label_key(curve.section): _zone_centre(curve) for curve in curves}
+    found = {
+        at: centres[key] for at, each in enumerate(traverses) if (key := label_key(each.section)) in centres
+    }
+    moved = _centred([traverses[at] for at in found], list(found.values()), origin) if found else []
+    return list((dict(enumerate(traverses)) | dict(zip(found, moved, strict=True))).values())
+
+
+def _centred(
+    traverses: Sequence[Traverse], centres: Sequence[float], origin: str | None
+) -> Sequence[Traverse]:
+    if origin not in (None, *ORIGINS):
+        raise InputError(f"The origin must be {' or '.join(ORIGINS)}, not {origin!r}.")
+    shifts = np.subtract(centres, [_zone_centre(traverse) for traverse in traverses])
+    if origin is None:
+        _check_origin(shifts, traverses)
+    if origin != "zone":
+        return traverses
+    return [
+        replace(each, positions=each.positions + shift) for each, shift in zip(traverses, shifts, strict=True)
+    ]
 
 
 def _zone_centre(traverse: Traverse) -> float:

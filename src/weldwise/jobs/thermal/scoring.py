@@ -11,7 +11,7 @@ from weldwise.files.columns import label_key, numbers
 from weldwise.files.tables import Table
 from weldwise.jobs.thermal import tables
 from weldwise.jobs.thermal.model import ThermalModel
-from weldwise.jobs.thermal.origins import registered
+from weldwise.jobs.thermal.origins import beside, registered
 from weldwise.jobs.thermal.pairing import match, note_left_out, section_labels
 from weldwise.jobs.thermal.predicting import predict_table
 from weldwise.jobs.thermal.scores import BASELINE, Scores
@@ -46,6 +46,8 @@ def score_measured(
             _check_unseen(name, entry, measured, welds)
             curves[name], mean = _model_curves(entry, profiles, hardness)
             baseline = baseline or mean
+    if profiles is None:
+        measured = beside(next(iter(curves.values())), measured, origin)
     baseline = baseline or _mean_of_others(measured, welds)
     traverses, predicted = _common_ground(measured, curves | ({BASELINE: baseline} if baseline else {}))
     marks = [
