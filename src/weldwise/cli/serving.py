@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 from weldwise import line
-from weldwise.cli.flags import TableOutput, Texts, option, pairs
+from weldwise.assignments import pairs
+from weldwise.cli.flags import TableOutput, Texts, option
 from weldwise.cli.output import AsJson, show
 from weldwise.feedback import note
 from weldwise.line.settings import DATABASE, Settings
