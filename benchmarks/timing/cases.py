@@ -13,7 +13,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -34,7 +34,7 @@ class Case:
     peer: Callable | None = None
 
 
-def feature(name, size, *, command="", python="", setup="", peer=("", ""), peer_in_python=True, seconds=1.0):
+def feature(name, size, *, command="", python="", setup="", peer=("", ""), peer_in_python=True, seconds=0.5):
     """The cases of one feature. `peer` is a name and a statement, which is a whole script beside a command.
 
     Commands are joined by `&&`. Inputs are made when a text names them, and outputs belong in `out/`.
@@ -57,6 +57,12 @@ def in_python(name, size, ours, peer_name, peer):
     """For sides that each need a setup of their own. Each is a setup and a statement."""
     ours, peer = (partial(_statement, size, statement, setup) for setup, statement in (ours, peer))
     yield Case(name, "Python", size, ours, peer_name, peer)
+
+
+def with_small_peer(cases):
+    """For a peer that would take half a minute on the large input."""
+    for case in cases:
+        yield replace(case, peer=lambda sizes, peer=case.peer: peer(sizes[:1])) if case.peer else case
 
 
 def each_size(steps):

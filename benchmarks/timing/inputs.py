@@ -25,7 +25,7 @@ WORKBOOK = 2000, "rows"
 WELDS = 200, "welds"
 FEW_WELDS = 60, "welds"
 CSV_WELDS = 25, "welds"
-FILES = 100, "files"
+FILES = 80, "files"
 STORED = 10_000, "stored welds"
 SEAMS = 6, "seams"
 FRAMES = 360, "frames"
@@ -180,7 +180,7 @@ def _store(inputs, path, sent=400):
 def _seams(inputs, path):
     prefix = "new-" * path.name.startswith("new-")
     seed = inputs.seed + bool(prefix)
-    trial = thermal.simulate("steel", welds=inputs.count(SEAMS), sections=8, seed=seed)
+    trial = thermal.simulate("steel", welds=inputs.count(SEAMS), sections=5, seed=seed)
     trial.profiles.to_csv(path.with_name(f"{prefix}profiles.csv"), index=False)
     trial.hardness.to_csv(path.with_name(f"{prefix}hardness.csv"), index=False)
 

@@ -23,7 +23,7 @@ from weldwise import line
 WELD = 2500, "samples"
 STEADY = 150, "welds"
 PACE = 150
-WARM_UP, FLAT_OUT = 20, 1000
+WARM_UP, FLAT_OUT = 20, 600
 
 
 def cases():

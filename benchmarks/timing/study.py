@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from timing.cases import feature, in_python
+from timing.cases import feature, in_python, with_small_peer
 from timing.inputs import FACTORS, GASES, RUNS, SETTINGS
 
 R, RESPONSES = "-r depth -r UTS", ["depth", "UTS"]
@@ -26,13 +26,15 @@ def _fitting():
         command=f"design optimal {DESIGN} --runs {{size}} -o out/runs.xlsx",
         python=f"weldwise.design('optimal', factors={RANGES}, runs={{size}})",
     )
-    yield from feature(
-        "analyze",
-        RUNS,
-        command=f"analyze trials.csv {R} --goal 'max UTS' -o out/analysis",
-        python=f"weldwise.analyze('trials.csv', {RESPONSES}, goals='max UTS', output='out/analysis')",
-        peer=("scikit-learn, shap and pyswarms", "peers.study.analyze('trials.csv')"),
-        peer_in_python=False,
+    yield from with_small_peer(
+        feature(
+            "analyze",
+            RUNS,
+            command=f"analyze trials.csv {R} --goal 'max UTS' -o out/analysis",
+            python=f"weldwise.analyze('trials.csv', {RESPONSES}, goals='max UTS', output='out/analysis')",
+            peer=("scikit-learn, shap and pyswarms", "peers.study.analyze('trials.csv')"),
+            peer_in_python=False,
+        )
     )
     yield from feature(
         "fit",
@@ -102,13 +104,14 @@ def _using():
         command=f"suggest study.weld {GOALS} -n 2",
         python=f"weldwise.suggest('study.weld', {SPECS}, count=2)",
     )
-    (both,) = feature(
-        "fit, then suggest",
-        RUNS,
-        python=f"weldwise.suggest(weldwise.fit('trials.csv', {RESPONSES}), {SPECS}, count=2)",
-        peer=("BoTorch", "peers.study.suggest('trials.csv', [[3.5, 480], [5, 1e9]])"),
+    yield from with_small_peer(
+        feature(
+            "fit, then suggest",
+            RUNS,
+            python=f"weldwise.suggest(weldwise.fit('trials.csv', {RESPONSES}), {SPECS}, count=2)",
+            peer=("BoTorch", "peers.study.suggest('trials.csv', [[3.5, 480], [5, 1e9]])"),
+        )
     )
-    yield replace(both, peer=lambda sizes: both.peer(sizes[:1]))  # the large one takes half a minute
     yield from feature(
         "confirm",
         RUNS,
@@ -133,10 +136,10 @@ def _methods():
         peer=("statsmodels", "peers.study.surface('trials.csv')"),
     )
     (first,) = feature(
-        "compare all methods, 3 folds of 36 runs, the first time",
+        "compare all methods, 2 folds of 36 runs, the first time",
         None,
-        command=f"compare trials.csv {R} --folds 3",
-        peer=("scikit-learn and PyTorch", "peers.table_methods.compare('trials.csv', 3)"),
+        command=f"compare trials.csv {R} --folds 2",
+        peer=("scikit-learn and PyTorch", "peers.table_methods.compare('trials.csv', 2)"),
     )
     yield first
     yield replace(first, name="compare all methods, again", ours=lambda sizes: first.ours(sizes))

@@ -1,4 +1,4 @@
-"""Seams of eight sections each, and recordings of 640 × 480 at 60 frames a second in a TIFF stack."""
+"""Seams of five sections each, and recordings of 640 × 480 at 60 frames a second in a TIFF stack."""
 
 from dataclasses import replace
 
@@ -17,8 +17,8 @@ def cases():
     yield from feature(
         "simulate",
         SEAMS,
-        command="thermal simulate --welds {size} --recordings 0 -o out/trial",
-        python="weldwise.thermal.simulate(welds={size})",
+        command="thermal simulate --welds {size} --sections 5 --recordings 0 -o out/trial",
+        python="weldwise.thermal.simulate(welds={size}, sections=5)",
     )
     yield from feature(
         "extract every frame",
