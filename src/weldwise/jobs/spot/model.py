@@ -22,7 +22,7 @@ from weldwise.jobs.spot.measuring import measure
 from weldwise.jobs.spot.methods import METHODS
 from weldwise.jobs.spot.novelty import Novelty
 from weldwise.jobs.spot.outline import Outline
-from weldwise.jobs.spot.reasons import NOTABLE, differences
+from weldwise.jobs.spot.reasons import differences
 from weldwise.jobs.spot.segments import Segmenter, checked_gap, split
 from weldwise.jobs.spot.verdict import NO_WELD, SENSOR_FAULT, Verdict
 from weldwise.learn.frozen import Frozen
@@ -30,6 +30,7 @@ from weldwise.wording import listed
 
 _WELDS_AT_ONCE = 128
 _COARSER = 1.5
+_OUTSIDE = 4.5  # standard scores
 
 
 class Timing(Frozen):
@@ -142,7 +143,7 @@ class SpotModel(JobModel):
                 self.decider.guess(), verdict=SENSOR_FAULT, likeliest=ruling.likeliest, reason=fault
             )
             return _verdict(name, blind, curve)
-        if doubt := self._doubt(curve, outline) or self._other_program(curve, outline, deviation, ruling):
+        if doubt := self._doubt(curve, outline) or self._other_program(outline, deviation, ruling):
             ruling = self.decider.doubted(ruling, doubt)
         return _verdict(name, self._explained(ruling, outline, deviation), curve, deviation.program)
 
@@ -164,13 +165,12 @@ class SpotModel(JobModel):
             return f"program {program} has no band" if is_new else None
         return "unlike any training weld" if self.novelty.is_novel(outline.vector) else None
 
-    def _other_program(self, curve: Curve, outline: Outline, own: Deviation, ruling: Ruling) -> str | None:
+    def _other_program(self, outline: Outline, own: Deviation, ruling: Ruling) -> str | None:
         """The learner is not told the program, so it would pass a weld that is good for another one."""
-        if ruling.verdict != self.decider.passing or self._program(curve) != own.program:
+        if own.worst <= _OUTSIDE or ruling.verdict != self.decider.passing:
             return None
-        if own.worst > 1.5 * NOTABLE and (best := self.bands.deviation(outline.vector)).worst < own.worst / 2:
-            return f"the curves match program {best.program}, not program {own.program}"
-        return None
+        best = self.bands.deviation(outline.vector).program
+        return None if best == own.program else f"the curves match program {best}, not program {own.program}"
 
     def _explained(self, ruling: Ruling, outline: Outline, deviation: Deviation) -> Ruling:
         if not ruling.tell_differences:
