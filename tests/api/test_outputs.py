@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import weldwise
@@ -40,3 +41,15 @@ def test_a_blank_run_sheet_may_be_planned_again_with_other_columns(name, tig, tm
     weldwise.design(factors=factors, output=path).assign(**{"result: response": 1}).to_csv("runs.csv")
     with pytest.raises(InputError, match="may hold results"):
         weldwise.design(factors=factors, output="runs.csv")
+
+
+@pytest.mark.parametrize("added", ["sheet", "title"])
+def test_a_run_sheet_with_anything_added_is_kept(added):
+    plan = {"factors": ["current=130..170", "speed=6..10"], "output": "runs.xlsx"}
+    sheet = weldwise.design(**plan)
+    with pd.ExcelWriter("runs.xlsx", engine="xlsxwriter") as book:
+        sheet.to_excel(book, sheet_name="runs", index=False, startrow=int(added == "title"))
+        target = book.sheets["runs"] if added == "title" else book.book.add_worksheet("lab")
+        target.write("A1", "Plate batch 7781")
+    with pytest.raises(InputError, match="may hold results"):
+        weldwise.design(**plan)

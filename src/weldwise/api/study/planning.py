@@ -105,9 +105,11 @@ def protect_results(output: PathLike | None) -> None:
     if output is None or not Path(output).is_file() or not Path(output).stat().st_size:
         return
     with suppress(InputError):
-        frame = read_table(output).frame
+        table = read_table(output)
+        # The reader's notes tell of other sheets, and of whatever else it passed over.
+        frame, untouched = table.frame, table.header_row in (None, 1) and not table.notes
         first = next((i for i, header in enumerate(frame) if plain_header(header) != header), None)
-        if first is not None and frame.iloc[:, first:].isna().all(axis=None):
+        if untouched and first is not None and frame.iloc[:, first:].isna().all(axis=None):
             return
     raise InputError(f"{output} exists and may hold results. Choose another name, or delete it first.")
 
