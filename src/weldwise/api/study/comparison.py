@@ -23,10 +23,10 @@ from weldwise.jobs.study.comparison.reviews import optima_table, review_models, 
 from weldwise.jobs.study.decisions.problem import Limits, Problem
 from weldwise.jobs.study.fitting import fit_study
 from weldwise.jobs.study.intake.reading import read_trials
-from weldwise.jobs.study.intake.vocabulary import is_block
 from weldwise.jobs.study.surfaces import SurfaceTables
 from weldwise.jobs.study.trials import Trials
 from weldwise.jobs.study.trust.findings import findings
+from weldwise.jobs.study.vocabulary import is_block
 from weldwise.learn.parallel import local_pool
 from weldwise.report.study.comparison import Comparison
 from weldwise.report.study.surfaces import surface_report
@@ -161,17 +161,18 @@ def _blocked_trials(
     headers = list(table.frame.columns)
     found = [find_column(headers, name, table.source) for name in blocks]
     found = found or [header for header in headers if is_block(header) and table.frame[header].nunique() > 1]
+    varying = []
     if found:
-        factors = (
-            factors or read_trials(replace(table, frame=table.frame.drop(columns=found)), **roles).headers
-        )
+        if not factors:
+            guessed = read_trials(replace(table, frame=table.frame.drop(columns=found)), **roles)
+            factors, varying = guessed.headers, [h for h, held in guessed.conditions.items() if held is None]
         factors = list(
             dict.fromkeys([*(find_column(headers, name, table.source) for name in factors), *found])
         )
         table = replace(
             table, frame=table.frame.assign(**{header: labels(table, header) for header in found})
         )
-    return read_trials(table, factors=factors, conditions=found, **roles), found
+    return read_trials(table, factors=factors, conditions=[*found, *varying], **roles), found
 
 
 def _numeric_only(trials: Trials) -> Trials:

@@ -42,7 +42,10 @@ def settings_frame(factors: Sequence[Factor], named: Mapping[str, Any]) -> pd.Da
 
 def read_column(table: Table, header: str, levels: Sequence[str] = ()) -> Array:
     """The values of the column that matches `header`, or its codes if it has `levels`."""
-    column = Table(source=table.source, frame=column_as(table, header).to_frame(header), notes=())
+    values = column_as(table, header)
+    if not levels and values.dtype == float and not np.isinf(values.to_numpy()).any():
+        return values.to_numpy(copy=True)
+    column = Table(source=table.source, frame=values.to_frame(header), notes=())
     if not levels:
         return numbers(column, header)
     names = labels(column, header)

@@ -12,10 +12,10 @@ from scipy.special import stdtr, stdtrit
 
 from weldwise.feedback import note
 from weldwise.jobs.study.factors import CategoryFactor
-from weldwise.jobs.study.intake.vocabulary import is_block
 from weldwise.jobs.study.settings import find_factor
 from weldwise.jobs.study.study import Study
 from weldwise.jobs.study.trials import Trials, decode
+from weldwise.jobs.study.vocabulary import is_block
 from weldwise.learn.estimates import only, parts_of
 from weldwise.learn.frozen import Array
 from weldwise.learn.models import MODELS
@@ -72,8 +72,11 @@ class SurfaceTables:
         surfaces = surfaces_of(study)
 
         def stacked(table: Callable[[ResponseSurface], pd.DataFrame]) -> pd.DataFrame:
-            frame = pd.concat({surface.response: table(surface) for surface in surfaces}, names=["response"])
-            return frame.reset_index(level=0, allow_duplicates=True).reset_index(drop=True)
+            parts = list(map(table, surfaces))
+            frame = pd.concat(parts, ignore_index=True)
+            owners = np.repeat([surface.response for surface in surfaces], list(map(len, parts)))
+            frame.insert(0, "response", pd.array(owners, dtype="str"), allow_duplicates=True)
+            return frame
 
         names = "summary", "anova", "coefficients", "coding", "stationary"
         tables = {name: stacked(getattr(ResponseSurface, name)) for name in names}

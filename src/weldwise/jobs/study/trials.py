@@ -9,8 +9,8 @@ import pandas as pd
 from pydantic import model_validator
 
 from weldwise.jobs.study.factors import CategoryFactor, Factor
-from weldwise.jobs.study.intake.vocabulary import is_magnitude
 from weldwise.jobs.study.settings import parse_conditions
+from weldwise.jobs.study.vocabulary import is_magnitude
 from weldwise.learn.frozen import Array, Frozen
 from weldwise.learn.groups import equal_rows
 from weldwise.learn.samples import Samples

@@ -88,10 +88,13 @@ def _group_out_errors(surface: Surface, samples: Samples, residuals: Array) -> A
     orthogonal = surface.design(samples.x) @ surface.root
     errors = np.full(residuals.shape, np.nan)
     order = np.argsort(samples.groups, kind="stable")
-    for rows in np.split(order, np.flatnonzero(np.diff(samples.groups[order])) + 1):
+    sizes = np.bincount(np.unique(samples.groups, return_inverse=True)[1])
+    for size in np.unique(sizes):
+        rows = order[np.repeat(sizes == size, sizes)].reshape(-1, size)  # all groups of one size at once
         directions, lengths, _ = np.linalg.svd(orthogonal[rows], full_matrices=False)
-        if lengths[0] < 1 - 1e-8:
-            growth = directions * (lengths**2 / (1 - lengths**2))
-            doubt = np.sqrt(1 + np.sum(growth * directions, axis=1, keepdims=True))
-            errors[rows] = (residuals[rows] + growth @ (directions.T @ residuals[rows])) / doubt
+        free = lengths[:, 0] < 1 - 1e-8
+        rows, directions, shares = rows[free], directions[free], lengths[free, None] ** 2
+        growth = directions * (shares / (1 - shares))
+        doubt = np.sqrt(1 + np.sum(growth * directions, axis=2, keepdims=True))
+        errors[rows] = (residuals[rows] + growth @ (directions.swapaxes(1, 2) @ residuals[rows])) / doubt
     return errors

@@ -54,7 +54,9 @@ class Coding(Frozen):
 
     def pairs(self, term: Term) -> list[tuple[int, ...]]:
         """For each of the term's columns, the two basis columns whose product it is."""
-        return list(product(*(self._owned.get(index, []) for index in (-1, -1, *term)[-2:])))
+        first, second = (-1, -1, *term)[-2:]
+        owned = self._owned
+        return list(product(owned.get(first, ()), owned.get(second, ())))
 
     def columns(self, terms: Sequence[Term]) -> Array:
         """(columns, 2) the `pairs` of all of `terms`."""
@@ -72,7 +74,9 @@ def products(basis: Array, pairs: Array) -> Array:
 def _coded_range(values: Array) -> tuple[float, float]:
     """What stands for -1 and +1: the range, or the factorial levels of a central composite design."""
     levels, counts = np.unique(values, return_counts=True)
-    balanced = np.allclose(levels + levels[::-1], levels[0] + levels[-1], rtol=0, atol=0.02 * np.ptp(levels))
+    balanced = np.abs(levels + levels[::-1] - (levels[0] + levels[-1])).max() <= 0.02 * (
+        levels[-1] - levels[0]
+    )
     if balanced and {-1.0, 1.0} <= set(levels):
         return -1, 1
     if balanced and len(levels) == 5 and counts[[1, 3]].sum() > counts[[0, 4]].sum():

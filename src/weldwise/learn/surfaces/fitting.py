@@ -91,24 +91,34 @@ def _estimable(coding: Coding, terms: Sequence[Term], basis: Array) -> tuple[lis
     """A term goes whole or not at all, or what is left of it would depend on the order of the levels."""
     kept: list[Term] = []
     aliased = []
-    directions = np.empty((min(len(basis), len(coding.columns(terms))), len(basis)))
-    rank = 0
+    design = products(basis, coding.columns(terms))
+    least = (_ALIAS_TOLERANCE * np.linalg.norm(design - design.mean(axis=0), axis=0) + 1e-9).tolist()
+    directions = np.empty((min(design.shape), len(basis)))
+    rank = end = 0
     for term in terms:
-        if len(term) == 2 and not {term[:1], term[1:]} <= set(kept):
+        start, end = end, end + len(coding.pairs(term))
+        if len(term) == 2 and not (term[:1] in kept and term[1:] in kept):
             continue
-        columns = products(basis, coding.columns([term]))
-        rest, known, width = columns, directions[:rank], columns.shape[1]
+        rest, known, width = design[:, start:end], directions[:rank], end - start
         for _ in range(2):  # once leaves rounding errors that build up
             rest = rest - known.T @ (known @ rest)
-        new, lengths, _ = np.linalg.svd(rest, full_matrices=False)
-        variation = np.linalg.norm(columns - columns.mean(axis=0), axis=0).min()
-        if rank + width > len(basis) or lengths[-1] <= _ALIAS_TOLERANCE * variation + 1e-9:
+        new, shortest = _directions(rest)
+        if rank + width > len(basis) or shortest <= min(least[start:end]):
             aliased.append(term)
         else:
             directions[rank : rank + width] = new.T
             rank += width
             kept.append(term)
     return kept, aliased
+
+
+def _directions(columns: Array) -> tuple[Array, float]:
+    """An orthonormal basis of `columns`, and their least singular value."""
+    if columns.shape[1] == 1:
+        length = float(np.vdot(columns, columns)) ** 0.5
+        return columns / (length or 1), length
+    basis, lengths, _ = np.linalg.svd(columns, full_matrices=False)
+    return basis, lengths[-1]
 
 
 def _effect_over_noise(coefficients: Array, y: Array, residuals: Array) -> float:

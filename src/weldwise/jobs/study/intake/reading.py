@@ -9,8 +9,8 @@ import pandas as pd
 from weldwise.errors import InputError, LimitError
 from weldwise.files.columns import find_column, label_key, labels, numbers
 from weldwise.files.tables import Table
+from weldwise.jobs.study import vocabulary
 from weldwise.jobs.study.factors import CategoryFactor, Factor, NumericFactor
-from weldwise.jobs.study.intake import vocabulary
 from weldwise.jobs.study.intake.account import account
 from weldwise.jobs.study.intake.replicates import column_labels, find_replicates
 from weldwise.jobs.study.intake.roles import Role, assign_roles, headers_with, plain_header, require_clear

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from weldwise.jobs.study.intake.vocabulary import may_be_computed, meaning
+from weldwise.jobs.study.vocabulary import may_be_computed, meaning
 from weldwise.learn.frozen import Array
 from weldwise.welding.units import split_header
 

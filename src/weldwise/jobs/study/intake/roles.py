@@ -12,7 +12,7 @@ from weldwise.errors import InputError, UnclearRolesError
 from weldwise.files.columns import find_column
 from weldwise.files.tables import Table
 from weldwise.jobs.study.intake.redundancy import follows, redundancy
-from weldwise.jobs.study.intake.vocabulary import (
+from weldwise.jobs.study.vocabulary import (
     are_verdicts,
     belongs_to_the_part,
     drifts,

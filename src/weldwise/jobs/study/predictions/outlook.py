@@ -86,11 +86,10 @@ class Outlook:
 
     @cached_property
     def forecast(self) -> Forecast:
-        """Arrays of (rows, cases, responses)."""
+        """Arrays of (rows, cases, responses), but for `dof`: a quantile is costly, and all rows share it."""
         flat = self.study.forecast(self._flat)
-        return Forecast(
-            **{k: self._by_case(np.broadcast_to(v, flat.mean.shape)) for k, v in vars(flat).items()}
-        )
+        mean, scale, noise = map(self._by_case, np.broadcast_arrays(flat.mean, flat.scale, flat.noise))
+        return Forecast(mean=mean, scale=scale, noise=noise, dof=flat.dof)
 
     @cached_property
     def means(self) -> Array:

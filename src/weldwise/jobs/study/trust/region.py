@@ -6,7 +6,7 @@ import numpy as np
 
 from weldwise.jobs.study.factors import CategoryFactor, Factor
 from weldwise.learn.frozen import Array
-from weldwise.learn.groups import distinct_rows
+from weldwise.learn.groups import distinct_rows, equal_rows
 
 _MOST_RUNS = 4000
 _CHUNK = 2**16
@@ -59,12 +59,13 @@ class Region:
         points = self.place(x)
         owners = np.array([f.header for f in self._factors for _ in getattr(f, "levels", "1")], dtype=object)
         beyond = self._beyond(points) > 0
-        marks = np.full(len(x), "", dtype=object)
-        for row in np.flatnonzero(self.excess(x) > 0):
-            names = ", ".join(owners[beyond[row]])
-            marks[row] = (
-                f"outside the tested range of {names}" if names else "outside the tested combinations"
-            )
+        marks = np.array(["", "outside the tested combinations"], dtype=object)[1 * (self.excess(x) > 0)]
+        rows = np.flatnonzero(beyond.any(axis=1))
+        _, firsts, kinds = np.unique(
+            equal_rows(np.packbits(beyond[rows], axis=1)), return_index=True, return_inverse=True
+        )
+        texts = [f"outside the tested range of {', '.join(owners[beyond[row]])}" for row in rows[firsts]]
+        marks[rows] = np.array(texts, dtype=object)[kinds]
         return marks
 
     def place(self, x: Array) -> Array:
