@@ -7,8 +7,6 @@ from typing import Annotated, Any
 
 import typer
 
-from weldwise.assignments import pairs as pairs
-
 Command = Callable[..., None]
 Texts = list[str] | None
 

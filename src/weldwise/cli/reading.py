@@ -5,7 +5,8 @@ import inspect
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from weldwise.cli.flags import Texts, option, pairs, with_flags
+from weldwise.assignments import pairs
+from weldwise.cli.flags import Texts, option, with_flags
 from weldwise.errors import InputError
 from weldwise.files.options import RecordingOptions, TableOptions
 
