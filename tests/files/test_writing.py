@@ -58,3 +58,11 @@ def test_an_unknown_suffix_writes_nothing(tmp_path):
     with pytest.raises(InputError, match=r"\.csv, \.xlsx or \.parquet"):
         write_table(FRAME, tmp_path / "a.doc")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("rows", [0, 3, 7])
+def test_a_csv_file_written_in_slices_is_the_whole_text(tmp_path, monkeypatch, rows):
+    monkeypatch.setattr("weldwise.files.writing._ROWS_AT_ONCE", 3)
+    frame = pd.DataFrame({"T (°C)": range(rows), "note": ["a\nb"] * rows})
+    write_table(frame, tmp_path / "t.csv")
+    assert (tmp_path / "t.csv").read_bytes() == csv_text(frame).encode("utf-8-sig")

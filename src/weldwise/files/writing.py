@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -19,6 +19,8 @@ from weldwise.files.opening import open_binary, parsing
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _HARMLESS = re.compile(r"[+-]+|[+-]\d*\.?\d+(?:[eE][+-]?\d+)?")
 _SHEET_ROWS = 1_048_575
+# As text, a table takes several times its own memory.
+_ROWS_AT_ONCE = 20_000
 
 
 def csv_text(frame: pd.DataFrame) -> str:
@@ -56,10 +58,7 @@ def write_batches(frames: Iterator[pd.DataFrame], path: PathLike) -> None:
     _protect_other_tables(path, first)
     with replacing(path) as scratch:
         if suffix == ".csv":
-            _write_csv(first, scratch)
-            with scratch.open("ab") as file:
-                header = len(csv_text(first.iloc[:0]))
-                file.writelines(csv_text(frame)[header:].encode() for frame in frames)
+            _write_csv(first, scratch, frames)
         else:
             schema = pa.Schema.from_pandas(first, preserve_index=False)
             with parquet.ParquetWriter(scratch, schema) as writer:
@@ -98,9 +97,14 @@ def _has_headers(file: BinaryIO, suffix: str, frame: pd.DataFrame) -> bool:
     return file.read(len(line)) == line
 
 
-def _write_csv(frame: pd.DataFrame, path: Path) -> None:
+def _write_csv(first: pd.DataFrame, path: Path, others: Iterable[pd.DataFrame] = ()) -> None:
+    header = csv_text(first.iloc[:0])
     # Without the byte-order mark, Excel garbles µ and °.
-    path.write_bytes(csv_text(frame).encode("utf-8-sig"))
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        file.write(header)
+        for frame in chain([first], others):
+            for start in range(0, len(frame), _ROWS_AT_ONCE):
+                file.write(csv_text(frame.iloc[start : start + _ROWS_AT_ONCE])[len(header) :])
 
 
 def _write_parquet(frame: pd.DataFrame, path: Path) -> None:
