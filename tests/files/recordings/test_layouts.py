@@ -202,3 +202,12 @@ def test_a_long_file_streams_without_being_held_in_memory(tmp_path, small_blocks
 def test_a_weld_that_returns_after_it_was_handed_on_is_refused(tmp_path, small_blocks):
     with pytest.raises(InputError, match="row 10002 returns to weld '0'"):
         list(read_recordings(_many(tmp_path / "long.csv", [*range(20), 0])))
+
+
+@pytest.mark.parametrize("line", ["Program;7", "Program:;7;", "Program: 7", "# Program = 7;;"])
+def test_a_line_above_the_header_is_a_detail_unless_a_column_says_otherwise(tmp_path, line):
+    rows = "".join(f"{ms};{8 + ms / 100};B\n" for ms in range(40))
+    text = f"Weld log\nGun;A\n{line}\n\ntime (ms);current (kA);gun\n{rows}"
+    (tmp_path / "w.csv").write_text(text, encoding="utf-8")
+    (recording,) = read_recordings(tmp_path / "w.csv")
+    assert recording.details == {"gun": "B", "Program": "7"}

@@ -10,6 +10,7 @@ import pandas as pd
 from weldwise.errors import InputError
 from weldwise.files import limits
 from weldwise.files.atomic import PathLike
+from weldwise.files.columns import name_key
 from weldwise.files.options import RecordingOptions
 from weldwise.files.recordings.capture import Capture, time_header
 from weldwise.files.recordings.layouts import listed, long, scope, wide
@@ -28,7 +29,9 @@ def read(source: PathLike | pd.DataFrame, options: RecordingOptions) -> Iterator
     for capture in layout.read(table):
         notes = tuple(table.sheet.notes)
         table.sheet.notes.clear()
-        yield replace(capture, notes=capture.notes + notes) if notes else capture
+        own = set(map(name_key, capture.details)) if table.stated else set()
+        stated = {name: value for name, value in table.stated.items() if name_key(name) not in own}
+        yield replace(capture, notes=capture.notes + notes, details=capture.details | stated)
 
 
 def holds_signals(source: PathLike | pd.DataFrame, options: RecordingOptions) -> bool:

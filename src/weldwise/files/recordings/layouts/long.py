@@ -53,7 +53,6 @@ class _Reader:
         self.time = self._time_place()
         self.is_clock = self.time is not None and not table.is_numeric(self.time)
         self.clock_start: pd.Timestamp | None = None
-        self.stated = {line[0].rstrip(": "): line[1] for line in table.sheet.preamble if len(line) > 1}
         self.signals = self._signal_places()
         self.others = [
             at
@@ -99,7 +98,7 @@ class _Reader:
             headers[0], columns[0] = "time (s)", columns[0] - np.nanmin(columns[0])
         elif self.time is not None and time_header(headers[:1]) is None and not self._mapped_time():
             headers[0] = headed("time", split_header(headers[0])[1])
-        step = None if self.time is not None else step_among(details) or step_among(self.stated)
+        step = None if self.time is not None else step_among(details) or step_among(self.table.stated)
         time = None if step is None else step * np.arange(len(columns[0]))
         return [Trace(header, values, time) for header, values in zip(headers, columns, strict=True)]
 

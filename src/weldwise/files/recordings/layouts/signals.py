@@ -42,6 +42,14 @@ class SignalTable:
         return None if header is None else self.headers.index(header)
 
     @cached_property
+    def stated(self) -> dict[str, str]:
+        """What the lines above the header say, as `Program;7` or `# Program: 7`."""
+        lines = ([cell.strip() for cell in line if cell.strip()] for line in self.sheet.preamble)
+        pairs = (re.split("[:=]", cells[0], maxsplit=1) if len(cells) == 1 else cells for cells in lines)
+        found = {pair[0].strip("#:= "): pair[1].strip() for pair in pairs if len(pair) > 1}
+        return {name: value for name, value in found.items() if name and value}
+
+    @cached_property
     def mark(self) -> str | None:
         places = [at for at, cells in enumerate(self.first.columns[:_COLUMNS_SEEN]) if is_text(cells)]
         columns = [self._column(self.first, at) for at in places if at != self.weld]
