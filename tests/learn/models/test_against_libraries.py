@@ -12,6 +12,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from weldwise.errors import InputError
 from weldwise.learn.estimates import inner_folds, parts_of
 from weldwise.learn.models import MODELS
+from weldwise.learn.models.forest import Forest
 from weldwise.learn.networks import marquardt
 from weldwise.learn.networks.adam import Descent, _descend
 from weldwise.learn.samples import Samples
@@ -45,6 +46,13 @@ def test_svr_equals_scikit_learn():
     np.testing.assert_allclose(
         predicted("svr"), peer.predict(UNIT.transform(NEW)) * Y.std() + Y.mean(), atol=1e-3
     )
+
+
+def test_boosting_equals_scikit_learn():
+    # With one input no two splits tie, so rounding cannot choose between them.
+    expected = ensemble.GradientBoostingRegressor(n_estimators=30).fit(X[:, :1], Y).predict(NEW[:, :1])
+    ours = Forest(trees=30).grow_boosting(X[:, :1], Y, seed=0).predict(NEW[:, :1])
+    np.testing.assert_allclose(ours[:, 0], expected)
 
 
 def test_stacking_agrees_with_scikit_learn_on_the_same_folds():

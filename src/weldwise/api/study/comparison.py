@@ -103,7 +103,7 @@ def compare_trials(
     protocol = plan_protocol(trials.samples, split=split, folds=folds, repeats=repeats, seed=seed)
     trainers = choose_trainers(trials, as_list(models), settings or {}, split)
     problem = Problem.of(untrained(trials, "auto", seed), aims, **limits) if aims else None
-    workers = workers or (None if repays_a_pool(trainers, protocol) else 1)
+    workers = workers or (None if repays_a_pool(trainers, protocol, len(trials.responses)) else 1)
     with nullcontext(executor) if executor else local_pool(workers) as pool:
         contest = compare_models(trials, trainers, protocol, seed=seed, executor=pool)
         if not (explain or problem):

@@ -1,7 +1,7 @@
 """The process's companion on larger tables: a straight-line trend, and trees on what it leaves."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from weldwise.learn.frozen import Array
 from weldwise.learn.gp.sites import Sites
 from weldwise.learn.gp.solving import MOST_EXACT
+from weldwise.learn.growing import boosted, mean_of, rescaled, single, unchecked
 
 _MOST_SITES = 20_000
 _PENALTY_PER_COLUMN = 3
@@ -25,42 +26,24 @@ class Stepped:
 
     @classmethod
     def fit(cls, sites: Sites, seed: int) -> Self:
-        from sklearn import config_context
-
         sites = sites.thinned(_MOST_SITES)
         centred, columns = sites.x - sites.x.mean(axis=0), sites.x.shape[1]
         penalty = _PENALTY_PER_COLUMN * columns * np.eye(columns)
         slopes = np.linalg.solve(centred.T @ centred + penalty, centred.T @ sites.y)
-        with config_context(skip_parameter_validation=True):
-            return cls(slopes, list(_grown(_single(sites.x), sites.y - sites.x @ slopes, seed)))
+        return cls(slopes, _grown(sites.x, sites.y - sites.x @ slopes, seed))
 
     def predict(self, x: Array) -> Array:
-        rows = _single(x)
-        return x @ self.slopes + np.mean([tree.tree_.predict(rows)[:, 0] for tree in self.trees], axis=0)
+        return x @ self.slopes + mean_of(self.trees, x)
 
 
-def _grown(x: Array, y: Array, seed: int) -> Iterator[Any]:
-    """Extra trees, averaged and boosted, with leaves scaled so that each kind makes half of their mean.
-
-    scikit-learn's own ensembles spend two thirds of a small job on checks.
-    """
+def _grown(x: Array, y: Array, seed: int) -> list[Any]:
+    """Extra trees, averaged and boosted. Each kind makes half of their mean."""
     from sklearn.tree import ExtraTreeRegressor
 
-    random, by_column, half = np.random.RandomState(seed), np.asfortranarray(x), (_AVERAGED + _BOOSTED) / 2
-
-    def grow(target: Array, **limits: int) -> Any:
-        return ExtraTreeRegressor(random_state=random, **limits).fit(by_column, target, check_input=False)
-
-    for _ in range(_AVERAGED):
-        tree = grow(y, max_leaf_nodes=_MOST_LEAVES)
-        tree.tree_.value[:] *= half / _AVERAGED
-        yield tree
-    for _ in range(_BOOSTED):
-        tree = grow(y, max_depth=5 if len(y) <= MOST_EXACT else 8, min_samples_leaf=3)
-        y = y - _RATE * tree.tree_.predict(x)[:, 0]
-        tree.tree_.value[:] *= half * _RATE
-        yield tree
-
-
-def _single(x: Array) -> Array:
-    return np.ascontiguousarray(x, np.float32)
+    tree = partial(ExtraTreeRegressor, random_state=np.random.RandomState(seed))
+    rows, half = np.asfortranarray(single(x)), (_AVERAGED + _BOOSTED) / 2
+    with unchecked():
+        deep = [tree(max_leaf_nodes=_MOST_LEAVES).fit(rows, y, check_input=False) for _ in range(_AVERAGED)]
+    shallow = partial(tree, max_depth=5 if len(y) <= MOST_EXACT else 8, min_samples_leaf=3)
+    stages = boosted(shallow, x, y, count=_BOOSTED, rate=_RATE)
+    return rescaled(deep, half / _AVERAGED) + rescaled(stages, half / _BOOSTED)

@@ -9,6 +9,7 @@ from pydantic import Field
 from weldwise.learn.encoding import Encoding
 from weldwise.learn.estimates import Calibrated, Estimate, SeparateTrainer, fit_calibrated
 from weldwise.learn.frozen import Array
+from weldwise.learn.growing import boosted, unchecked
 from weldwise.learn.predictor import Trainer
 from weldwise.learn.samples import Samples
 from weldwise.learn.trees import Trees
@@ -31,13 +32,12 @@ class TreeTrainer(Trainer):
     seed: int = Field(42, ge=0, lt=2**31)
 
     def grow_forest(self, x: Array, y: Array, seed: int, max_features: Any = 1.0) -> Trees:
-        """Exactly scikit-learn's forest. Its own `fit` spends three quarters of a small job cloning trees."""
-        from sklearn import config_context
+        """Exactly scikit-learn's forest."""
         from sklearn.tree import DecisionTreeRegressor
 
         x, random = np.asfortranarray(x, np.float32), np.random.RandomState(self._seed(seed))
         forest = []
-        with config_context(skip_parameter_validation=True, assume_finite=True):
+        with unchecked():
             for tree_seed in random.randint(np.iinfo(np.int32).max, size=self.trees):
                 random.seed(tree_seed)
                 draws = np.bincount(random.randint(len(x), size=len(x)), minlength=len(x)).astype(float)
@@ -47,14 +47,12 @@ class TreeTrainer(Trainer):
         return Trees.averaging(forest)
 
     def grow_boosting(self, x: Array, y: Array, seed: int, max_features: Any = 1.0) -> Trees:
-        from sklearn import config_context
-        from sklearn.ensemble import GradientBoostingRegressor
+        """With scikit-learn's defaults."""
+        from sklearn.tree import DecisionTreeRegressor
 
-        boosting = GradientBoostingRegressor(
-            n_estimators=self.trees, max_features=max_features, random_state=self._seed(seed)
-        )
-        with config_context(skip_parameter_validation=True, assume_finite=True):
-            return Trees.of(boosting.fit(x, y))
+        random = np.random.RandomState(self._seed(seed))
+        tree = partial(DecisionTreeRegressor, max_depth=3, max_features=max_features, random_state=random)
+        return Trees.averaging(boosted(tree, x, y, count=self.trees, rate=0.1))
 
     def _seed(self, seed: int) -> int:
         return (self.seed + seed) % 2**32

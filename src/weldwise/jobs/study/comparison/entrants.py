@@ -16,8 +16,9 @@ from weldwise.learn.validation import validation_folds
 
 # The papers' protocols, each with the share that it tests on.
 SINGLE_SPLITS = {"80/20": 0.2, "70/15/15": 0.15}
-# On few rows, these finish before a worker process would have started.
-_QUICK_MODELS, _QUICK_ROWS = {"auto", "ridge", "svr", "lm", "linear", "quadratic"}, 3000
+# Training rows, summed over the splits, that take as long as starting worker processes does: for all the quick
+# models together, and for one slow model and response.
+_QUICK_MODELS, _QUICK_ROWS, _SLOW_ROWS = {"auto", "ridge", "svr", "lm", "linear", "quadratic"}, 3000, 900
 
 
 @dataclass(frozen=True)
@@ -79,5 +80,6 @@ def choose_trainers(
     }
 
 
-def repays_a_pool(trainers: Mapping[str, Trainer], protocol: Protocol) -> bool:
-    return not trainers.keys() <= _QUICK_MODELS or sum(len(rows) for rows, _ in protocol.splits) > _QUICK_ROWS
+def repays_a_pool(trainers: Mapping[str, Trainer], protocol: Protocol, responses: int) -> bool:
+    rows = sum(len(training) for training, _ in protocol.splits)
+    return rows > _QUICK_ROWS or rows * responses * len(trainers.keys() - _QUICK_MODELS) > _SLOW_ROWS
