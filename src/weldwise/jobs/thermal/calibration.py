@@ -9,11 +9,12 @@ import numpy as np
 from scipy.special import stdtrit
 
 from weldwise.jobs.thermal.alignment import Examples
+from weldwise.learn.classifiers.scores import rarely_exceeded
 from weldwise.learn.frozen import Array, Frozen
 
 BAND_LEVEL = 0.9
 BOUND_LEVEL = 0.95
-MIN_SECTIONS_TO_PASS = 19
+MIN_SECTIONS_TO_PASS = round(1 / (1 - BOUND_LEVEL)) - 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,8 +124,8 @@ def _bound(scores: Array, welds: int) -> float:
 
     The rank allows for rare spikes. Student's t allows for sections of one weld being alike.
     """
-    if len(scores) < MIN_SECTIONS_TO_PASS or welds < 2:
+    ranked = rarely_exceeded(scores, 1 - BOUND_LEVEL)
+    if ranked is None or welds < 2:
         return np.inf
-    ranked = np.sort(scores)[math.ceil((len(scores) + 1) * BOUND_LEVEL - 1e-9) - 1]
     normal = scores.mean() + stdtrit(welds - 1, BOUND_LEVEL) * scores.std(ddof=1) * math.sqrt(1 + 1 / welds)
     return float(max(ranked, normal))
