@@ -101,11 +101,11 @@ def _label_cautions(judge: LabelJudge) -> list[str]:
     elif (review := label_scores(judge, trial)["review"]) > _MOST_REVIEW:
         found.append(
             f"{review:.0%} of such welds will go to review, because the signals part the labels too poorly. "
-            "More labelled defects may help. A higher --max-miss passes more welds, and more defects with them."
+            "More labelled defects may help. A higher miss rate (--max-miss) passes more welds and more defects."
         )
     if judge.good is None:
         found.append(
-            "No label is known to mean good, so missed defects are not limited. Name it with --good."
+            "No label is known to mean good, so missed defects are not limited. Name the label of good welds (--good)."
         )
     elif (defects := counts.sum() - counts[judge.good]) + 1 < 1 / judge.max_miss:
         found.append(

@@ -18,8 +18,8 @@ from weldwise.web.widgets import button, card, line_up
 
 _ORIGINS = {
     "": "the seam's centre",
-    "zone": "elsewhere (centre each on its zone)",
-    "shared": "as the profiles are: do not check",
+    "zone": "zone: elsewhere, so centre each on its zone",
+    "shared": "shared: as the profiles do, unchecked",
 }
 
 

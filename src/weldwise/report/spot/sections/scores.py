@@ -62,5 +62,5 @@ def _trade_off(judge: LabelJudge, trial: Trial) -> Figure:
         "good welds that do not pass (%)",
         {"xaxis": {"range": [-0.5, max(20, 2 * missed[-1])]}},
         caption=f"A good verdict needs a confidence above {judge.good_above:.1%}. "
-        "--max-miss moves the point along the line. Good welds that do not pass are reviewed or rejected.",
+        "The allowed miss rate moves the point along the line. Good welds that do not pass are reviewed or rejected.",
     )

@@ -57,7 +57,7 @@ def _label_blocks(model: SpotModel, judge: LabelJudge) -> list[Block]:
     if trial.name == "random split":
         summary.append(
             "A random split puts welds of the same day and tips on both sides, which flatters the score. "
-            "Train with --group day, or any such column, to see the score on unseen ones."
+            "Name a column of days or tips (--group) to score on unseen ones."
         )
     return summary
 
