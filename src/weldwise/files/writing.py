@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -34,7 +34,11 @@ def csv_text(frame: pd.DataFrame) -> str:
 
 def write_table(frame: pd.DataFrame, path: PathLike) -> None:
     """Write a `.csv`, `.xlsx` or `.parquet` file, whole or not at all."""
-    writers = {".csv": _write_csv, ".xlsx": _write_workbook, ".parquet": _write_parquet}
+    writers: dict[str, Callable[[pd.DataFrame, Path], None]] = {
+        ".csv": _write_csv,
+        ".xlsx": _write_workbook,
+        ".parquet": _write_parquet,
+    }
     write = writers[table_suffix(path)]
     _protect_other_tables(path, frame)
     with replacing(path) as scratch:
