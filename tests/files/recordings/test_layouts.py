@@ -204,6 +204,18 @@ def test_a_weld_that_returns_after_it_was_handed_on_is_refused(tmp_path, small_b
         list(read_recordings(_many(tmp_path / "long.csv", [*range(20), 0])))
 
 
+def test_a_workbook_keeps_the_details_above_its_header(tmp_path):
+    rows = [
+        ["Program", 7],
+        [None, None],
+        ["time (ms)", "current (kA)"],
+        *([ms, 8 + ms / 100] for ms in range(40)),
+    ]
+    pd.DataFrame(rows).to_excel(tmp_path / "w.xlsx", header=False, index=False)
+    (recording,) = read_recordings(tmp_path / "w.xlsx")
+    assert recording.details == {"Program": "7"}
+
+
 @pytest.mark.parametrize("line", ["Program;7", "Program:;7;", "Program: 7", "# Program = 7;;"])
 def test_a_line_above_the_header_is_a_detail_unless_a_column_says_otherwise(tmp_path, line):
     rows = "".join(f"{ms};{8 + ms / 100};B\n" for ms in range(40))

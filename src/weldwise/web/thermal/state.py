@@ -72,7 +72,8 @@ class ThermalState(FormState):
             if self.text("profiles")
             else sorted(name for name in self.form if not name.startswith("new "))
         )
-        return [(name, self.text(name)) for name in names if self.text(name)], self.welds
+        recordings = [] if self.text("profiles") else self.recordings
+        return [(name, self.text(name)) for name in names if self.text(name)], self.welds, recordings
 
 
 ThermalProject = Project[ThermalState]

@@ -90,7 +90,8 @@ def _read_sheet(
     columns += [_column([""] * len(body))] * (len(headers) - len(columns))
     stored = {place: marks for place, (_, marks) in enumerate(columns)}
     grid = Grid(np.arange(layout.start, len(cells)) + 1, [values for values, _ in columns], stored)
-    return Sheet(source, headers, iter([grid]), [], None if layout.header is None else layout.header + 1)
+    header_row = None if layout.header is None else layout.header + 1
+    return Sheet(source, headers, iter([grid]), header_row=header_row, preamble=head[: layout.header or 0])
 
 
 def _column(cells: Sequence[Any]) -> tuple[pa.Array, np.ndarray]:
