@@ -34,7 +34,7 @@ def options():
     parser.add_argument(
         "--write", action="store_true", help="replace the page's tables of the areas that are run"
     )
-    parser.add_argument("--seed", type=int, default=7301, help="of the inputs; tune on another")
+    parser.add_argument("--seed", type=int, default=7302, help="of the inputs; tune on another")
     parser.add_argument("--cpu", action="store_true", help="show CPU time, for a machine that has other work")
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument(

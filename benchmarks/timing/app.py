@@ -111,7 +111,7 @@ def _study(inputs):
     with _opened() as (tab, ready):
         yield "start, until the first page", measure(lambda: ready, Meter(tab.pid), seconds=0)
         yield "drop a table, until the profiler", tab.timed(".band", tab.drop, "Drop an Excel", trials)
-        tab.type("at least", 480)
+        tab.type("at least", 430)
         tab.page.locator(".readout", has_text="Chance of meeting").first.wait_for()
         yield "move a slider", measure(lambda: float(tab.page.evaluate(_MOVE, next(moves))), Meter(tab.pid))
         yield "Understand", tab.timed(_FIGURE, tab.go, "Understand")

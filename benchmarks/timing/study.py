@@ -7,6 +7,7 @@ from timing.inputs import FACTORS, GASES, RUNS, SETTINGS
 
 R, RESPONSES = "-r depth -r UTS", ["depth", "UTS"]
 SPECS = ["UTS>=480", "depth=3.5..5"]
+WIDE_SPECS = ["UTS>=430", "depth=2.5..6"]  # so that 36 runs leave a window
 GOALS = " ".join(f"--goal {spec}" for spec in SPECS)
 RANGES = [*(f"{name}={low}..{high}:0.1" for name, (low, high) in FACTORS.items()), f"gas={','.join(GASES)}"]
 DESIGN = " ".join(f"-f {text!r}" for text in RANGES)
@@ -96,7 +97,10 @@ def _using():
         python="weldwise.optimize('study.weld', ['max UTS', 'min depth'], pareto=True)",
     )
     yield from feature(
-        "window", RUNS, command=f"window study.weld {GOALS}", python=f"weldwise.window('study.weld', {SPECS})"
+        "window",
+        RUNS,
+        command="window study.weld " + " ".join(f"--goal {spec}" for spec in WIDE_SPECS),
+        python=f"weldwise.window('study.weld', {WIDE_SPECS})",
     )
     yield from feature(
         "suggest",

@@ -14,8 +14,8 @@ from weldwise.learn.gp.process import Process
 from weldwise.learn.gp.response import fit_process
 from weldwise.learn.gp.sites import Sites, distinct_sites
 from weldwise.learn.gp.solving import conditioned
-from weldwise.learn.gp.threads import one_thread
 from weldwise.learn.samples import Samples
+from weldwise.learn.threads import one_thread
 
 # The variances of the probit that are tried: over the settings, and between groups at one setting.
 _SIGNALS = (0.02, 0.15, 0.8, 3.0, 12.0, 50.0)

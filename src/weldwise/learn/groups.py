@@ -13,6 +13,8 @@ def equal_rows(x: Array) -> Array:
     for column in x.T:
         values, codes = np.unique(column, return_inverse=True)
         labels = np.unique(labels * len(values) + codes, return_inverse=True)[1]
+        if labels.max(initial=0) == len(x) - 1:  # every row stands alone already
+            break
     return labels
 
 

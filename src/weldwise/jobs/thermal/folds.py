@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from weldwise.jobs.thermal.alignment import Examples
 from weldwise.jobs.thermal.calibration import Calibration, Guess
@@ -20,6 +19,7 @@ from weldwise.jobs.thermal.shapes import Familiar
 from weldwise.learn.frozen import Array
 from weldwise.learn.groups import grouped_folds
 from weldwise.learn.parallel import run_all
+from weldwise.learn.threads import one_thread
 
 _LEAST_WEIGHT = 0.05
 
@@ -76,8 +76,7 @@ def hold_out(
 
 def learn(task: tuple[Learner, Examples]) -> Sensor:
     learner, examples = task
-    # Threads only slow down matrices this small.
-    with threadpool_limits(1, "blas"):
+    with one_thread():
         return learner(examples)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from weldwise.learn.frozen import Array, Form, Frozen
 from weldwise.learn.groups import Split, grouped_folds
+from weldwise.learn.threads import one_thread
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +71,8 @@ class Learner(Frozen):
         """A classifier with a column for every class, even one that `data` lacks."""
         seen, codes = np.unique(data.y, return_inverse=True)
         compact = Labelled(x=data.x, y=codes, groups=data.groups, classes=len(seen))
-        inner = self._train(compact, seed) if len(seen) > 1 and np.ptp(data.x, axis=0).any() else None
+        with one_thread():
+            inner = self._train(compact, seed) if len(seen) > 1 and np.ptp(data.x, axis=0).any() else None
         if inner and len(seen) == data.classes:
             return inner
         return Aligned(inner=inner, seen=tuple(seen.tolist()), classes=data.classes)

@@ -8,10 +8,10 @@ from weldwise.learn.gp.inputs import Inputs
 from weldwise.learn.gp.kernel import blocks
 from weldwise.learn.gp.response import Response, fit_response
 from weldwise.learn.gp.sites import Sites
-from weldwise.learn.gp.threads import one_thread
 from weldwise.learn.groups import distinct_rows
 from weldwise.learn.predictor import Forecast, Predictor, Trainer
 from weldwise.learn.samples import Samples
+from weldwise.learn.threads import one_thread
 
 _ROWS_AT_A_TIME = 4096
 _ROWS_FOR_GAPS = 100

@@ -123,9 +123,8 @@ def _read_levels(table: Table, header: str, most: int) -> tuple[tuple[str, ...],
             f"{table.source}: {header!r} is text with {len(levels)} different values, such as {levels[-1]!r}. "
             f"The limit is {most}. Merge categories, or leave the column out."
         )
-    return levels, names.map({level: code for code, level in enumerate(levels)}).to_numpy(
-        float, na_value=np.nan
-    )
+    codes = pd.Categorical(names, levels).codes
+    return levels, np.where(codes < 0, np.nan, codes.astype(float))
 
 
 def _run_order(frame: pd.DataFrame, roles: list[Role]) -> Array:
