@@ -83,7 +83,7 @@ class Logistic(Learner):
         variances, axes = np.linalg.eigh(z.T @ z * np.outer(stretch, stretch))
         shrink = 1 / (0.05 * variances.clip(0) + 1)
         basis = stretch[:, None] * axes * np.sqrt(shrink)
-        design = np.c_[z @ basis, np.full(len(z), 1 / np.sqrt(0.05 * len(z)))]
+        design = np.asfortranarray(np.c_[z @ basis, np.full(len(z), 1 / np.sqrt(0.05 * len(z)))])
         ridge = np.r_[shrink, 0][None]
 
         def loss(flat: Array) -> tuple[float, Array]:
