@@ -203,3 +203,11 @@ def test_a_mistyped_record_is_not_chased():
     assert weldwise.predict(study, frame)["caution"][best] == "nearest to a run that may be mistyped"
     found = weldwise.optimize(study, "max y").iloc[0]
     assert np.hypot(frame["current"] - found["current"], frame["speed"] - found["speed"]).idxmin() != best
+
+
+def test_a_finer_step_replaces_the_stored_one_over_the_whole_range(examples):
+    table = pd.read_csv(examples / "tig-distortion.csv")
+    table["y"] = table["current (A)"] + np.random.default_rng(0).normal(size=len(table))
+    study = weldwise.fit(table, "y", factors=["current", "voltage"], steps="current=15", model="linear")
+    assert weldwise.optimize(study, "min y")["current (A)"].iloc[0] == 135
+    assert weldwise.optimize(study, "min y", steps="current=4")["current (A)"].iloc[0] == 132

@@ -299,7 +299,7 @@ def test_bad_options_get_one_message(cli, model, serve, tmp_path):
     for options, cause in (
         (["--port", serve().url.rpartition(":")[2]], "Cannot listen"),
         (["--port", 70000], "--port is 70000"),
-        (["--port", 0, "--gun", "G1"], "--gun 'G1' is not understood"),
+        (["--port", 0, "--gun", "G1"], "Write it like --gun 'G1="),
         (["--port", 0, "--db", tmp_path / "none" / "v.db"], "Cannot use the store"),
         (["--port", 0, "--db", model], "not a database"),
         (["--port", 0, "--db", "mysql://u:secret@127.0.0.1/x"], "--db is not understood"),

@@ -24,7 +24,7 @@ def test_a_study_opens_as_it_is_and_keeps_its_steps_and_groups(user, examples, t
     slider.press("End")
     expect(user.value("current")).to_have_value(f"{current.high // 15 * 15:g}")
     user.type("Machine steps", "current=4")
-    expect(slider).to_have_attribute("min", "-1")
+    expect(slider).to_have_attribute("max", "10")
     slider.press("Home")
     expect(user.value("current")).to_have_value(f"{-(-current.low // 4) * 4:g}")
 

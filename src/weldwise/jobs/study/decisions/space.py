@@ -47,15 +47,15 @@ class Space:
             if factor.header not in trials.conditions and index not in sparse
         }
         free |= dict(_parse_range(trials, text) for text in ranges)
-        for index, axis in free.items():
-            step = trials.steps.get(trials.headers[index])
-            if step and isinstance(axis, NumericFactor) and axis.step is None and step <= axis.span:
-                free[index] = _stepped(axis, step, trials.headers[index])
         for text in steps:
             index, step = parse_assignment(trials.factors, text)
             stepped = _stepped(free.get(index, trials.factors[index]), step, text)
             if index in free:
                 free[index] = stepped
+        for index, axis in free.items():
+            step = trials.steps.get(trials.headers[index])
+            if step and isinstance(axis, NumericFactor) and axis.step is None and step <= axis.span:
+                free[index] = _stepped(axis, step, trials.headers[index])
         for index, value in (parse_assignment(trials.factors, text) for text in fix):
             base[index] = value
             free.pop(index, None)
