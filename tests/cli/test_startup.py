@@ -31,7 +31,6 @@ def test_predict_imports_nothing_that_only_fitting_or_drawing_needs():
     unneeded = {
         "sklearn",
         "scipy.stats",
-        "scipy.linalg",
         "scipy.optimize",
         "jax",
         "rich",

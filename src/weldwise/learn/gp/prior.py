@@ -5,7 +5,7 @@ from itertools import combinations, product
 from typing import Self
 
 import numpy as np
-import scipy  # loads scipy.linalg at first use, which predicting never reaches
+import scipy  # loads scipy.linalg at first use, so that predicting need not wait for it
 
 from weldwise.learn.frozen import Array
 from weldwise.learn.gp.kernel import Kernel
