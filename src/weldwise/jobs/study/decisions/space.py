@@ -53,9 +53,9 @@ class Space:
             if index in free:
                 free[index] = stepped
         for index, axis in free.items():
-            step = trials.steps.get(trials.headers[index])
-            if step and isinstance(axis, NumericFactor) and axis.step is None and step <= axis.span:
-                free[index] = _stepped(axis, step, trials.headers[index])
+            stored = trials.steps.get(trials.headers[index])
+            if stored and isinstance(axis, NumericFactor) and axis.step is None and stored <= axis.span:
+                free[index] = _stepped(axis, stored, trials.headers[index])
         for index, value in (parse_assignment(trials.factors, text) for text in fix):
             base[index] = value
             free.pop(index, None)
