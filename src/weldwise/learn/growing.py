@@ -8,7 +8,7 @@ import numpy as np
 from weldwise.learn.frozen import Array
 
 
-def single(x: Array) -> Array:
+def _single(x: Array) -> Array:
     """Rows as a bare tree takes them."""
     return np.ascontiguousarray(x, np.float32)
 
@@ -22,7 +22,7 @@ def unchecked() -> Any:
 
 def boosted(make_tree: Callable[[], Any], x: Array, y: Array, *, count: int, rate: float) -> list[Any]:
     """Gradient boosting by least squares, as trees whose mean is the prediction."""
-    rows, residuals, trees = single(x), y - y.mean(), []
+    rows, residuals, trees = _single(x), y - y.mean(), []
     by_column = np.asfortranarray(rows)
     with unchecked():
         for _ in range(count):
@@ -41,5 +41,5 @@ def rescaled(trees: list[Any], gain: float, offset: float = 0) -> list[Any]:
 
 def mean_of(trees: Sequence[Any], x: Array) -> Array:
     """(rows,)."""
-    rows = single(x)
+    rows = _single(x)
     return np.mean([tree.tree_.predict(rows)[:, 0] for tree in trees], axis=0)

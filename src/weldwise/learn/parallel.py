@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from multiprocessing import parent_process
 from threading import Thread
 from typing import TypeVar
 
@@ -55,6 +54,8 @@ def _prepare_worker() -> None:
 
 def _end_with_parent() -> None:
     """A parent that is killed cannot stop its workers."""
+    from multiprocessing import parent_process
+
     if os.name == "nt" and (parent := parent_process()):
         parent.join()  # there, an orphan keeps its parent's number
     else:

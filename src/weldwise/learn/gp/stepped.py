@@ -9,7 +9,7 @@ import numpy as np
 from weldwise.learn.frozen import Array
 from weldwise.learn.gp.sites import Sites
 from weldwise.learn.gp.solving import MOST_EXACT
-from weldwise.learn.growing import boosted, mean_of, rescaled, single, unchecked
+from weldwise.learn.growing import boosted, mean_of, rescaled, unchecked
 
 _MOST_SITES = 20_000
 _PENALTY_PER_COLUMN = 3
@@ -41,7 +41,7 @@ def _grown(x: Array, y: Array, seed: int) -> list[Any]:
     from sklearn.tree import ExtraTreeRegressor
 
     tree = partial(ExtraTreeRegressor, random_state=np.random.RandomState(seed))
-    rows, half = np.asfortranarray(single(x)), (_AVERAGED + _BOOSTED) / 2
+    rows, half = np.asfortranarray(x, np.float32), (_AVERAGED + _BOOSTED) / 2
     with unchecked():
         deep = [tree(max_leaf_nodes=_MOST_LEAVES).fit(rows, y, check_input=False) for _ in range(_AVERAGED)]
     shallow = partial(tree, max_depth=5 if len(y) <= MOST_EXACT else 8, min_samples_leaf=3)
