@@ -82,3 +82,14 @@ def test_a_port_that_is_taken_is_one_message(cli, tmp_path):
         2,
         f"Error: Port {port} is taken, or not allowed. Choose another with --port.\n",
     )
+
+
+def test_a_name_that_is_being_typed_outlasts_a_redraw(user):
+    user.press("TIG distortion")
+    user.at_profiler()
+    name = user.page.get_by_label("Name of the project")
+    expect(name).to_have_value("TIG distortion", timeout=5000)
+    name.fill("Bracket")
+    user.page.get_by_role("button", name="Keep this setting").dispatch_event("click")
+    user.sees("Load #1")
+    assert name.input_value() == "Bracket"

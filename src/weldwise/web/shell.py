@@ -35,7 +35,8 @@ def frame(
         with heading("" if renamed else title, 1):
             if renamed:
                 box = ui.element("input").props('aria-label="Name of the project" maxlength=100')
-                box.props["value"] = title
+                # Not `value`, which each redraw would write back over what is being typed.
+                box.props["defaultValue"] = title
                 box.on("change", lambda event: renamed(event.args), js_handler="(e) => emit(e.target.value)")
         with ui.element("nav"):
             for text, target in (links or {}).items():
